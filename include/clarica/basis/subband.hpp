@@ -1,0 +1,136 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <memory>
+#include <mutex>
+#include <numbers>
+#include <vector>
+
+#include "clarica/basis/concept.hpp"
+#include "clarica/core/dct.hpp"
+#include "clarica/model/built_in.hpp"
+
+namespace clarica {
+
+/// Sine-windowed frames of 20 ms at half overlap, a DCT, and an orthogonal ICA for each run of 16
+/// bins.
+///
+/// Bins are about 25 Hz apart at any sample rate, so one model serves every rate: a low rate leaves
+/// out the model's upper blocks, and above them the atoms are the DCT's own.
+///
+/// One real coefficient swings with the signal's phase. Its energy is pooled with that of its
+/// quadrature twin, the same atom applied to the sine transform, which removes the swing and costs
+/// no resolution.
+class SubbandBasis {
+ public:
+  /// See BasisPolicy.
+  static constexpr BasisTraining training{.orthogonalise = true, .normalise = true, .sort = true};
+
+  /// The built-in model.
+  static Model default_model(int /*sample_rate*/) { return built_in_model(); }
+
+  /// Identity blocks up to 8 kHz.
+  static LearnedBasis untrained(int sample_rate) {
+    return detail::identity_basis(LearnedBasis::Kind::subband, sample_rate, lane_count,
+                                  layout_at(std::min(sample_rate, 16000)).blocks());
+  }
+
+  /// \throws ModelError unless the model has a subband basis.
+  SubbandBasis(const Model& model, int sample_rate)
+      : model_(model),
+        layout_(layout_at(sample_rate)),
+        tables_(shared_tables(layout_.size)),
+        scratch_(tables_->dct.make_scratch()),
+        bins_(layout_.size),
+        learned_(std::min(layout_.size, model.basis().demixing.cols())) {
+    detail::require_basis(model, LearnedBasis::Kind::subband, lane_count);
+  }
+
+  /// See BasisPolicy.
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+
+  /// See BasisPolicy.
+  CLARICA_FLATTEN void analyse(ConstValues samples, Values coefficients, Values energy) {
+    using detail::load, detail::store;
+    float* const cosines = coefficients.data();
+    float* const sines = energy.data();
+    for (Index i = 0; i < layout_.size; i += lane_count) {
+      store(cosines + i, load(samples.data() + i) * load(&tables_->window[i]));
+    }
+    tables_->dct.forward(cosines, sines, scratch_);
+    for (Index i = 0; i < layout_.size; i += lane_count) {
+      const auto [real, twin] = rotate<2>(model_.basis().demixing, i, {cosines, sines});
+      store(coefficients.data() + i, real);
+      store(energy.data() + i, 0.5F * (real * real + twin * twin));
+    }
+  }
+
+  /// See BasisPolicy.
+  CLARICA_FLATTEN void synthesise(ConstValues coefficients, Values samples) {
+    using detail::load, detail::store;
+    for (Index i = 0; i < layout_.size; i += lane_count) {
+      store(&bins_[i], rotate<1>(model_.basis().mixing, i, {coefficients.data()})[0]);
+    }
+    tables_->dct.inverse(bins_.data(), scratch_);
+    for (Index i = 0; i < layout_.size; i += lane_count) {
+      store(samples.data() + i,
+            load(samples.data() + i) + load(&bins_[i]) * load(&tables_->window[i]));
+    }
+  }
+
+ private:
+  struct Tables {
+    explicit Tables(Index size) : dct(size), window(size) {
+      const double step = std::numbers::pi / static_cast<double>(size);
+      for (int n = 0; n < size; ++n) window[n] = static_cast<float>(std::sin((n + 0.5) * step));
+    }
+
+    detail::Dct dct;
+    std::vector<float> window;
+  };
+
+  /// The longest frame of whole blocks within 20 ms.
+  static Layout layout_at(int sample_rate) {
+    const Index size = sample_rate / 50 / lane_count * lane_count;
+    return {.sample_rate = sample_rate, .size = size, .hop = size / 2, .block_size = lane_count};
+  }
+
+  /// Streams of one frame size share their tables, for as long as any of them lives.
+  static std::shared_ptr<const Tables> shared_tables(Index size) {
+    static std::mutex mutex;
+    static std::array<std::weak_ptr<const Tables>, max_sample_rate / 50 / lane_count + 1> cache;
+    const std::lock_guard lock(mutex);
+    std::weak_ptr<const Tables>& entry = cache.at(size / lane_count);
+    std::shared_ptr<const Tables> tables = entry.lock();
+    if (!tables) entry = tables = std::make_shared<const Tables>(size);
+    return tables;
+  }
+
+  /// Applies the block that starts at bin `first` to each of some spectra.
+  template <std::size_t Count>
+  [[nodiscard]] std::array<Lanes, Count> rotate(const Eigen::MatrixXf& blocks, Index first,
+                                                std::array<const float*, Count> spectra) const {
+    std::array<Lanes, Count> result;
+    if (first >= learned_) {
+      for (std::size_t i = 0; i < Count; ++i) result[i] = detail::load(spectra[i] + first);
+      return result;
+    }
+    const float* const block = blocks.data() + first * lane_count;
+    detail::multiply<Count>(
+        0, Count, lane_count, [&](Index i, Index k) { return spectra[i][first + k]; },
+        [&](Index k) { return detail::load(block + k * lane_count); },
+        [&](Index i, const Lanes& sum) { result[i] = sum; });
+    return result;
+  }
+
+  Model model_;
+  Layout layout_;
+  std::shared_ptr<const Tables> tables_;
+  std::vector<Lanes> scratch_;
+  std::vector<float> bins_;
+  Index learned_;
+};
+
+}  // namespace clarica

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "clarica/core/sample.hpp"
+
+namespace clarica::detail {
+
+/// The one way out for errors: throws, or prints and aborts in a build without exceptions.
+template <class Exception>
+[[noreturn]] void fail(const Exception& error) {
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+  throw error;
+#else
+  static_cast<void>(std::fprintf(stderr, "clarica: %s\n", error.what()));
+  std::abort();
+#endif
+}
+
+/// Refuses an argument.
+[[noreturn]] inline void refuse(const std::string& cause) { fail(std::invalid_argument(cause)); }
+
+inline std::string to_text(double value) {
+  std::array<char, 32> text{};
+  static_cast<void>(std::snprintf(text.data(), text.size(), "%.7g", value));
+  return text.data();
+}
+
+/// Refuses a value outside [low, high], NaN included, and states the valid range.
+inline void require_range(std::string_view name, double value, double low, double high) {
+  if (!is_finite(static_cast<float>(value)) || value < low || value > high) {
+    refuse(std::string(name) + " must be from " + to_text(low) + " to " + to_text(high) + ", not " +
+           to_text(value));
+  }
+}
+
+}  // namespace clarica::detail

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "clarica/core/layout.hpp"
+#include "clarica/model/model.hpp"
+
+namespace clarica {
+
+/// What a policy may ask for in its constructor, where it allocates all that it will need.
+/// The policy copies what it keeps.
+struct Setup {
+  Layout layout;  ///< Frames and blocks of this stream.
+  Model model;    ///< The model in use.
+  /// Whether the estimator will be given the noise's correlation within each block.
+  bool full_covariance = false;
+  /// What training found for each coefficient, in speech of unit power.
+  std::vector<ComponentStatistics> statistics;
+  /// The standard deviation that the prior derives from each of those statistics.
+  std::vector<float> deviation;
+  /// Takes one frame of samples to its coefficients. Valid during construction only.
+  std::function<void(ConstValues samples, Values coefficients)> analyse;
+};
+
+/// One frame, as the noise and scales policies see it.
+///
+/// The memory behind `energy`, and behind the views passed along with a frame, runs on to whole
+/// Lanes. A policy that works 16 values at a time may read that padding, and write any positive
+/// values to it.
+struct Frame {
+  /// Each coefficient's energy, pooled by the basis and over linked channels. Always positive.
+  ConstValues energy;
+  Channels coefficients;  ///< The noisy coefficients.
+  Channels samples;       ///< The samples that they came from, before any window.
+  /// The index of the frame's middle sample, counted from the last reset.
+  std::int64_t position = 0;
+};
+
+/// The settings of a policy that declares no `Settings`.
+struct NoSettings {};
+
+namespace detail {
+
+template <class Policy>
+struct SettingsTrait {
+  using Type = NoSettings;
+};
+
+template <class Policy>
+  requires requires { typename Policy::Settings; }
+struct SettingsTrait<Policy> {
+  using Type = typename Policy::Settings;
+};
+
+template <class Policy>
+using SettingsOf = typename SettingsTrait<Policy>::Type;
+
+}  // namespace detail
+
+/// A policy is built from (Setup, its Settings), from (Setup), or from nothing.
+template <class T>
+concept BuildsFromSetup =
+    std::movable<T> && (std::constructible_from<T, const Setup&, const detail::SettingsOf<T>&> ||
+                        std::constructible_from<T, const Setup&> || std::default_initializable<T>);
+
+namespace detail {
+
+template <BuildsFromSetup Policy>
+Policy make_policy(const Setup& setup, const SettingsOf<Policy>& settings) {
+  if constexpr (std::constructible_from<Policy, const Setup&, const SettingsOf<Policy>&>) {
+    return Policy(setup, settings);
+  } else if constexpr (std::constructible_from<Policy, const Setup&>) {
+    return Policy(setup);
+  } else {
+    return Policy{};
+  }
+}
+
+}  // namespace detail
+}  // namespace clarica

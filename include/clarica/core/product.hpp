@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "clarica/core/lanes.hpp"
+
+namespace clarica::detail {
+
+/// How many Lanes of running sums the target's vector registers hold, with room for operands.
+#if defined(EIGEN_VECTORIZE_AVX512)
+inline constexpr std::size_t register_tile = 8;
+#elif defined(EIGEN_VECTORIZE_AVX) || defined(__aarch64__)
+inline constexpr std::size_t register_tile = 4;
+#else
+inline constexpr std::size_t register_tile = 2;
+#endif
+
+/// The matrix product under the transform, the network and the solver:
+/// calls `output(row, sum over k < depth of weight(row, k) * input(k))` for each row in [row, end).
+///
+/// `input` gives Lanes, and `weight` floats or Lanes. At these small sizes Eigen's general product
+/// spends as long on packing as on arithmetic; this keeps `Tile` rows of sums in registers instead.
+template <std::size_t Tile = register_tile, class Weight, class Input, class Output>
+CLARICA_FLATTEN void multiply(Index row, Index end, Index depth, Weight weight, Input input,
+                              Output output) {
+  constexpr auto tile = static_cast<Index>(Tile);
+  for (; row + tile <= end; row += tile) {
+    std::array<Lanes, Tile> sums;
+    CLARICA_UNROLL
+    for (Index t = 0; t < tile; ++t) sums[t].setZero();
+    for (Index k = 0; k < depth; ++k) {
+      const Lanes x = input(k);
+      CLARICA_UNROLL
+      for (Index t = 0; t < tile; ++t) sums[t] += weight(row + t, k) * x;
+    }
+    CLARICA_UNROLL
+    for (Index t = 0; t < tile; ++t) output(row + t, sums[t]);
+  }
+  if constexpr (Tile > 1) multiply<Tile / 2>(row, end, depth, weight, input, output);
+}
+
+}  // namespace clarica::detail

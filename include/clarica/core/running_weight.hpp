@@ -1,0 +1,29 @@
+#pragma once
+
+#include <algorithm>
+
+namespace clarica::detail {
+
+/// The weights 1, 1/2, 1/3 ... down to a floor: a plain mean at first and a running mean later,
+/// so that no estimate starts from a guess about the signal's level.
+class RunningWeight {
+ public:
+  explicit RunningWeight(float floor) : floor_(floor) {}
+
+  float next() {
+    const float weight = next_;
+    next_ = std::max(weight / (1 + weight), floor_);
+    return weight;
+  }
+
+  /// Whether the plain mean has given way to the running one.
+  [[nodiscard]] bool settled() const { return next_ <= floor_; }
+
+  void reset() { next_ = 1; }
+
+ private:
+  float floor_;
+  float next_ = 1;
+};
+
+}  // namespace clarica::detail

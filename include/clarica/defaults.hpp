@@ -1,0 +1,19 @@
+#pragma once
+
+#include "clarica/basis/subband.hpp"
+#include "clarica/estimator/approximate_map.hpp"
+#include "clarica/noise/tracked.hpp"
+#include "clarica/prior/ggm.hpp"
+#include "clarica/scales/tracked.hpp"
+#include "clarica/trainer/fast_ica.hpp"
+
+namespace clarica {
+
+using DefaultPrior = Ggm;                 ///< Of `Enhancer<>`.
+using DefaultEstimator = ApproximateMap;  ///< Of `Enhancer<>`.
+using DefaultTrainer = FastIca;           ///< Of `Enhancer<>`.
+using DefaultScales = TrackedScales;      ///< Of `Enhancer<>`.
+using DefaultNoise = TrackedNoise;        ///< Of `Enhancer<>`.
+using DefaultBasis = SubbandBasis;        ///< Of `Enhancer<>`.
+
+}  // namespace clarica

@@ -1,0 +1,124 @@
+#pragma once
+
+#include <vector>
+
+#include "clarica/core/error.hpp"
+#include "clarica/estimator/block_inverse.hpp"
+#include "clarica/estimator/lane_problems.hpp"
+#include "clarica/estimator/ml_shrinkage.hpp"
+
+namespace clarica {
+
+/// The minimiser of (y - s)' R^-1 (y - s) / 2 + sum of penalties (Hong et al. 2004, eq. 11).
+///
+/// Plain iterative thresholding takes one step size for all coefficients, and crawls when the noise
+/// is coloured. Here each coefficient takes its own exact step, 1 / Q(i, i) with Q = R^-1, and sees
+/// those before it at once. Every step lowers the objective. For a convex prior (q >= 1) the limit
+/// is the optimum; otherwise it is a local one, no worse than the ML shrinkage that it starts from.
+///
+/// Under pooling a coefficient's penalty is k^2 penalty(s / k), with k = |y| / m. So when R is
+/// diagonal the result is that of MlShrinkage.
+class IterativeThresholding {
+ public:
+  /// See EstimatorPolicy.
+  static constexpr bool needs_full_covariance = true;
+
+  /// Settings of IterativeThresholding.
+  struct Settings {
+    /// A problem is solved once no coefficient moves by this many noise deviations in a sweep.
+    float tolerance = 1e-3F;
+    int max_iterations = 50;  ///< The most sweeps, which bounds the time of a frame.
+  };
+
+  /// Makes the workspace.
+  /// \throws std::invalid_argument if a setting is out of range.
+  IterativeThresholding(const Setup& setup, const Settings& settings)
+      : settings_(settings),
+        problems_(setup),
+        inverse_(problems_.size(), setup.layout.blocks()),
+        coupling_(problems_.size() * problems_.size()),
+        coefficients_(problems_.size()),
+        noise_(problems_.size()),
+        speech_(problems_.size()) {
+    detail::require_range("tolerance", settings.tolerance, 0, 1);
+    detail::require_range("max_iterations", settings.max_iterations, 1, 1e6);
+  }
+
+  /// See EstimatorPolicy.
+  template <PriorPolicy Prior>
+  void estimate(const Prior& prior, const Batch& batch) {
+    if (batch.correlation == nullptr) {
+      MlShrinkage::estimate(prior, batch);
+      return;
+    }
+    const float* const precision = inverse_.invert(batch.correlation->data());
+    problems_.solve_each(batch, [&]() -> const std::vector<Lanes>& {
+      start(prior, precision);
+      // A solved lane stands still, so no problem's result depends on its neighbours.
+      Lanes active = Lanes::Ones();
+      for (int i = 0; i < settings_.max_iterations && active.maxCoeff() > 0; ++i) {
+        active *= detail::is_positive(sweep(prior, active) - settings_.tolerance);
+      }
+      return speech_;
+    });
+  }
+
+ private:
+  struct Coefficient {
+    Lanes step;     // 1 / Q(i, i): the noise variance, given all the others' noise.
+    Lanes pooling;  // k
+  };
+
+  template <PriorPolicy Prior>
+  void start(const Prior& prior, const float* precision) {
+    const Index size = problems_.size();
+    for (Index i = 0; i < size; ++i) {
+      const Evidence& e = problems_[i];
+      const Lanes step = 1.0F / problems_.entry(precision, i, i);
+      for (Index j = 0; j < size; ++j)
+        coupling_[i * size + j] = step * problems_.entry(precision, j, i);
+      coupling_[i * size + i].setZero();
+      coefficients_[i] = {step, (e.observed.abs() / e.magnitude).max(1e-4F)};
+      speech_[i] = threshold(prior, i, e.observed, e.noise_variance);
+      noise_[i] = e.observed - speech_[i];
+    }
+  }
+
+  template <PriorPolicy Prior>
+  [[nodiscard]] Lanes threshold(const Prior& prior, Index i, const Lanes& target,
+                                const Lanes& step) const {
+    const Lanes m = (target.abs() / coefficients_[i].pooling).max(1e-12F);
+    return target * (shrink(prior, m, step, problems_[i].scale) / m);
+  }
+
+  /// Returns the largest move in each lane, less what rounding explains.
+  template <PriorPolicy Prior>
+  CLARICA_FLATTEN Lanes sweep(const Prior& prior, const Lanes& active) {
+    const Index size = problems_.size();
+    Lanes largest = Lanes::Zero();
+    for (Index i = 0; i < size; ++i) {
+      const Lanes& y = problems_[i].observed;
+      const Lanes* const coupling = &coupling_[i * size];
+      Lanes target = y;
+      // The newest values come last, so that this sum can start before they are ready.
+      for (Index j = i + 1; j < size; ++j) target += coupling[j] * noise_[j];
+      for (Index j = 0; j < i; ++j) target += coupling[j] * noise_[j];
+      const Lanes speech =
+          detail::choose(active, threshold(prior, i, target, coefficients_[i].step), speech_[i]);
+      largest = largest.max((speech - speech_[i]).abs() - 1e-6F * y.abs());
+      speech_[i] = speech;
+      noise_[i] = y - speech;
+    }
+    return largest;
+  }
+
+  Settings settings_;
+  detail::LaneProblems problems_;
+  detail::BlockInverse inverse_;
+  std::vector<Lanes> coupling_;
+  std::vector<Coefficient> coefficients_;
+  std::vector<Lanes> noise_;
+  std::vector<Lanes> speech_;
+};
+
+}  // namespace clarica

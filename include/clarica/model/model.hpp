@@ -1,0 +1,129 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "clarica/core/error.hpp"
+#include "clarica/core/lanes.hpp"
+
+namespace clarica {
+
+/// A model that cannot be read, written or used.
+class ModelError : public std::runtime_error {
+ public:
+  /// What went wrong; `what()` gives the details.
+  enum class Cause : std::uint8_t {
+    io,             ///< The file could not be read or written.
+    not_a_model,    ///< The bytes are of some other kind.
+    newer_version,  ///< A later release wrote it.
+    truncated,      ///< It ends early.
+    corrupt,        ///< A checksum fails, or the contents contradict each other.
+    too_large,      ///< It is past a stated limit.
+    mismatched      ///< It is sound, but does not fit this enhancer or sample rate.
+  };
+
+  /// An error with its cause and message.
+  ModelError(Cause cause, const std::string& message)
+      : std::runtime_error(message), cause_(cause) {}
+
+  /// What went wrong.
+  [[nodiscard]] Cause cause() const noexcept { return cause_; }
+
+ private:
+  Cause cause_;
+};
+
+/// The largest demixing matrix, and so the longest frame of a dense basis.
+inline constexpr Index max_block_size = 512;
+
+/// What training measured of one coefficient. Any prior can be fitted from these.
+struct ComponentStatistics {
+  float rms = 1;             ///< Root mean square.
+  float mean_magnitude = 1;  ///< Mean absolute value.
+  float exponent = 1;        ///< The exponent q of the best-fitting generalised Gaussian.
+};
+
+/// A learned basis: square blocks side by side, and the statistics of their outputs.
+struct LearnedBasis {
+  /// What the blocks are applied to.
+  enum class Kind : std::uint8_t {
+    dense,   ///< One block, on the samples.
+    subband  ///< A block for each run of DCT bins.
+  };
+
+  Kind kind = Kind::dense;      ///< What the blocks are applied to.
+  int sample_rate = 0;          ///< Of the training signal, in hertz.
+  bool includes_noise = false;  ///< Whether the statistics include noise.
+  Eigen::MatrixXf demixing;     ///< W: block_size rows, and block_size columns for each block.
+  Eigen::MatrixXf mixing;       ///< The inverse of each block, laid out the same way.
+  /// One entry for each column, for a training signal of unit power.
+  std::vector<ComponentStatistics> statistics;
+};
+
+/// The weights of the network that predicts scales, in the order that network/weights.hpp gives.
+using NetworkWeights = std::vector<float>;
+
+/// An immutable basis and, optionally, a network. Copies are cheap and share their data, so any
+/// number of enhancers and threads can use one model.
+class Model {
+ public:
+  /// Takes over the parts. Most models come from `train`, `load_model` or `built_in_model`.
+  explicit Model(LearnedBasis basis, NetworkWeights network = {})
+      : parts_(std::make_shared<const Parts>(Parts{std::move(basis), std::move(network)})) {}
+
+  /// The learned basis.
+  [[nodiscard]] const LearnedBasis& basis() const noexcept { return parts_->basis; }
+
+  /// The network's weights; empty if the model has none.
+  [[nodiscard]] const NetworkWeights& network() const noexcept { return parts_->network; }
+
+ private:
+  struct Parts {
+    LearnedBasis basis;
+    NetworkWeights network;
+  };
+
+  std::shared_ptr<const Parts> parts_;
+};
+
+namespace detail {
+
+[[noreturn]] inline void reject_model(ModelError::Cause cause, const std::string& message) {
+  fail(ModelError(cause, message));
+}
+
+/// Identity blocks: what a basis is before training.
+inline LearnedBasis identity_basis(LearnedBasis::Kind kind, int sample_rate, Index block_size,
+                                   Index blocks) {
+  const Index size = block_size * blocks;
+  LearnedBasis basis;
+  basis.kind = kind;
+  basis.sample_rate = sample_rate;
+  basis.demixing.setZero(block_size, size);
+  for (Index i = 0; i < size; ++i) basis.demixing(i % block_size, i) = 1;
+  basis.mixing = basis.demixing;
+  basis.statistics.resize(size);
+  return basis;
+}
+
+/// Rejects a model whose basis is of another kind or block size.
+inline void require_basis(const Model& model, LearnedBasis::Kind kind, Index block_size) {
+  const auto describe = [](LearnedBasis::Kind k, Index size) {
+    return (k == LearnedBasis::Kind::dense ? "a dense basis of "
+                                           : "a subband basis in blocks of ") +
+           std::to_string(size);
+  };
+  const LearnedBasis& basis = model.basis();
+  if (basis.kind != kind || basis.demixing.rows() != block_size) {
+    reject_model(ModelError::Cause::mismatched,
+                 "mismatched model: it has " + describe(basis.kind, basis.demixing.rows()) +
+                     ", and this enhancer needs " + describe(kind, block_size));
+  }
+}
+
+}  // namespace detail
+}  // namespace clarica

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "clarica/core/policy.hpp"
+
+namespace clarica::detail {
+
+/// How far to believe correlations measured on some frames. An estimate from few frames leans
+/// toward the identity, and a ridge keeps any estimate positive definite in float.
+inline float correlation_belief(Index size, float frames) {
+  const float doubt = static_cast<float>(size) / (frames + 1e-3F);
+  return (1 - 1e-4F) / (1 + doubt * doubt);
+}
+
+/// A running mean of the outer products of each block of a frame, read out as correlations.
+/// It is empty, and costs nothing, unless the setup asks for the full covariance.
+class CorrelationTracker {
+ public:
+  CorrelationTracker(const Setup& setup, float seconds)
+      : size_(setup.layout.block_size),
+        height_(divide_up(size_, lane_count)),
+        memory_(setup.layout.frames_in(seconds)),
+        seen_(setup.full_covariance ? setup.layout.blocks() : 0),
+        sums_(seen_.size() * size_ * height_, Lanes::Zero()),
+        y_(seen_.empty() ? 0 : padded(size_)) {}
+
+  /// `trust(block)`, from 0 to 1, says how far that block holds noise alone. Coefficients count in
+  /// units of the noise's deviation, so the level of the past does not outweigh the present.
+  template <class Trust>
+  CLARICA_FLATTEN void update(const Frame& frame, const float* variance, Trust trust) {
+    for (Index block = 0; block < blocks(); ++block) {
+      const float weight = trust(block);
+      if (weight < 0.01F) continue;
+      const Index first = block * size_;
+      for (Index channel = 0; channel < frame.coefficients.cols(); ++channel) {
+        const float* const y =
+            frame.coefficients.data() + channel * frame.coefficients.outerStride();
+        Values(y_.data(), size_) =
+            ConstValues(y + first, size_) / ConstValues(variance + first, size_).sqrt();
+        add(block, weight);
+      }
+    }
+  }
+
+  CLARICA_FLATTEN void read(Eigen::MatrixXf& blocks_out) const {
+    for (Index block = 0; block < blocks(); ++block) {
+      const Lanes* const sums = &sums_[block * size_ * height_];
+      const float belief = correlation_belief(size_, seen_[block]);
+      for (Index j = 0; j < size_; ++j) {
+        y_[j] = std::sqrt(belief / (sums[j * height_ + j / lane_count][j % lane_count] + 1e-12F));
+      }
+      for (Index j = 0; j < size_; ++j) {
+        float* const column = &blocks_out(0, block * size_ + j);
+        Values(column, size_) =
+            y_[j] * ConstValues(sums[j * height_].data(), size_) * ConstValues(y_.data(), size_);
+        column[j] = 1;
+      }
+    }
+  }
+
+  void reset() {
+    std::fill(seen_.begin(), seen_.end(), 0.0F);
+    std::fill(sums_.begin(), sums_.end(), Lanes::Zero());
+  }
+
+ private:
+  [[nodiscard]] Index blocks() const { return static_cast<Index>(seen_.size()); }
+
+  void add(Index block, float weight) {
+    seen_[block] = std::min(seen_[block] + weight, 1e6F);
+    const float step = weight / std::min(seen_[block], memory_);
+    Lanes* const sums = &sums_[block * size_ * height_];
+    for (Index i = 0; i < height_; ++i) {
+      const Lanes y = step * lanes_at(y_, i);
+      for (Index j = 0; j < size_; ++j) {
+        // The constant stops a silent coefficient's sums short of denormals.
+        sums[j * height_ + i] = (1 - step) * sums[j * height_ + i] + (y_[j] * y + 1e-25F);
+      }
+    }
+  }
+
+  Index size_;
+  Index height_;
+  float memory_;
+  std::vector<float> seen_;
+  std::vector<Lanes> sums_;
+  mutable std::vector<float> y_;  // Scratch.
+};
+
+}  // namespace clarica::detail

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "clarica/core/error.hpp"
+#include "clarica/core/layout.hpp"
+
+namespace clarica {
+
+inline constexpr int max_channels = 64;  ///< In one enhancer.
+
+/// The highest maximum attenuation, in decibels: in effect, no limit.
+inline constexpr float unlimited_attenuation_db = 120;
+
+/// How much of the noise covariance the estimator is given.
+enum class Covariance : std::uint8_t {
+  automatic,  ///< Full for a dense basis or for iterative thresholding, and otherwise diagonal.
+  diagonal,   ///< Each coefficient's variance.
+  full        ///< A matrix for each block, if the noise policy has one.
+};
+
+/// The options that every enhancer takes.
+struct Options {
+  int sample_rate = 0;  ///< From 8,000 to 192,000 Hz. It has no default.
+  int channels = 1;     ///< From 1 to 64.
+  /// Whether channels share their gains, so that a voice keeps its place between them.
+  bool link_channels = true;
+  /// The most that anything is turned down, from 0 to 120 dB. The default depends on the scales.
+  std::optional<float> max_attenuation_db{};
+  Covariance covariance = Covariance::automatic;  ///< See Covariance.
+};
+
+namespace detail {
+
+inline int checked_rate(int sample_rate) {
+  require_range("sample_rate", sample_rate, min_sample_rate, max_sample_rate);
+  return sample_rate;
+}
+
+inline const Options& checked(const Options& options) {
+  checked_rate(options.sample_rate);
+  require_range("channels", options.channels, 1, max_channels);
+  require_range("max_attenuation_db", options.max_attenuation_db.value_or(0), 0,
+                unlimited_attenuation_db);
+  return options;
+}
+
+}  // namespace detail
+}  // namespace clarica

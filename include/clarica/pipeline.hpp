@@ -1,0 +1,240 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "clarica/basis/concept.hpp"
+#include "clarica/core/frame_guard.hpp"
+#include "clarica/core/framer.hpp"
+#include "clarica/estimator/concept.hpp"
+#include "clarica/noise/concept.hpp"
+#include "clarica/options.hpp"
+#include "clarica/scales/concept.hpp"
+
+namespace clarica {
+
+/// The `Settings` of each policy that declares any.
+template <class Prior, class Estimator, class Scales, class Noise>
+struct PolicySettings {
+  detail::SettingsOf<Prior> prior{};          ///< For the prior.
+  detail::SettingsOf<Estimator> estimator{};  ///< For the estimator.
+  detail::SettingsOf<Scales> scales{};        ///< For the scales.
+  detail::SettingsOf<Noise> noise{};          ///< For the noise.
+};
+
+namespace detail {
+
+/// Keeps a frame's energies positive and within 100 dB of their mean, which it returns.
+CLARICA_FLATTEN inline float floor_energy(Values energy) {
+  const Index lanes = divide_up(energy.size(), lane_count);
+  std::fill(energy.data() + energy.size(), energy.data() + lanes * lane_count, 0.0F);
+  Lanes sum = Lanes::Zero();
+  for (Index i = 0; i < lanes; ++i) sum += lanes_at(energy, i);
+  const float power = sum.sum() / static_cast<float>(energy.size());
+  const float floor = 1e-10F * std::max(power, 1e-24F);
+  for (Index i = 0; i < lanes; ++i) set_lanes(energy, i, lanes_at(energy, i) + floor);
+  return power;
+}
+
+/// Takes frames through basis, noise, scales, estimator and inverse basis.
+///
+/// A basis of one block gives the estimator one problem a frame, so its frames go in spans of 16 to
+/// fill the lanes. Spans are counted from the last reset, and lanes never mix, so the result does
+/// not depend on how many frames arrive in one call.
+template <class Prior, class Estimator, class Scales, class Noise, class Basis>
+class Pipeline {
+ public:
+  using Settings = PolicySettings<Prior, Estimator, Scales, Noise>;
+
+  Pipeline(const Model& model, const Options& options, const Settings& settings)
+      : Pipeline(Basis(model, options.sample_rate), model, options, settings) {}
+
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+
+  /// Frames in a span.
+  [[nodiscard]] Index span() const { return layout_.blocks() == 1 ? lane_count : 1; }
+
+  /// Enhances frames [first, end) of the span.
+  void run(Framer& framer, Index first, Index end) {
+    Index channel = 0;
+    for (Group& group : groups_) {
+      bool any = false;
+      for (Index frame = first; frame < end; ++frame) {
+        admitted_[frame] = observe(group, framer.input(frame, channel, linked_), frame);
+        any = any || admitted_[frame];
+      }
+      for (Index member = 0; member < linked_; ++member, ++channel) {
+        if (any) estimate(group, member, first, end);
+        for (Index frame = first; frame < end; ++frame) {
+          const bool estimated = admitted_[frame] && is_sound(group, frame);
+          const float* const result = estimated ? at(speech, frame) : at(observed + member, frame);
+          basis_.synthesise({result, layout_.size}, framer.output(frame, channel));
+        }
+      }
+    }
+    if (end == span()) frames_before_ += span();
+  }
+
+  void reset() {
+    frames_before_ = 0;
+    for (Group& group : groups_) group.reset();
+  }
+
+ private:
+  /// What linked channels share.
+  struct Group {
+    Noise noise;
+    Scales scales;
+    FrameGuard guard;
+    Eigen::MatrixXf correlation;
+    bool correlation_is_due = true;
+
+    void reset() {
+      noise.reset();
+      scales.reset();
+      guard.reset();
+      correlation_is_due = true;
+    }
+  };
+
+  /// The arrays of a batch. `observed` comes last, once for each linked channel.
+  enum Array : std::uint8_t { magnitude, noise_variance, deviation, exponent, speech, observed };
+
+  Pipeline(Basis basis, const Model& model, const Options& options, const Settings& settings)
+      : Pipeline(basis, describe(basis, model, options), options, settings) {}
+
+  Pipeline(Basis& basis, const Setup& setup, const Options& options, const Settings& settings)
+      : layout_(setup.layout),
+        stride_(padded(layout_.size)),
+        linked_(options.link_channels ? options.channels : 1),
+        prior_(make_policy<Prior>(setup, settings.prior)),
+        estimator_(make_policy<Estimator>(setup, settings.estimator)),
+        groups_(make_groups(setup, options.channels / linked_, settings)),
+        basis_(std::move(basis)),
+        arrays_((observed + linked_) * span() * layout_.lanes(), Lanes::Ones()) {
+    for (Index frame = 0; frame < span(); ++frame) {
+      for (Index i = 0; i < layout_.size; ++i)
+        at(exponent, frame)[i] = setup.statistics[i].exponent;
+    }
+  }
+
+  static Setup describe(Basis& basis, const Model& model, const Options& options) {
+    const Layout layout = basis.layout();
+    const bool wanted =
+        layout.blocks() == 1 || requires { requires Estimator::needs_full_covariance; };
+    const bool full = options.covariance == Covariance::automatic
+                          ? wanted
+                          : options.covariance == Covariance::full;
+    Setup setup{layout, model, full && CorrelatedNoisePolicy<Noise>, model.basis().statistics,
+                {},     {}};
+    // Above the model's band, the speech is taken to stay as it is at the top of it.
+    setup.statistics.resize(layout.size, ComponentStatistics(setup.statistics.back()));
+    for (ComponentStatistics& component : setup.statistics) {
+      component.exponent = std::clamp(component.exponent, 0.25F, 8.0F);
+      if constexpr (requires { Prior::deviation(component); }) {
+        setup.deviation.push_back(Prior::deviation(component));
+      } else {
+        setup.deviation.push_back(component.rms);
+      }
+    }
+    setup.analyse = [&basis, energy = std::vector<float>(layout.size)](ConstValues x,
+                                                                       Values y) mutable {
+      basis.analyse(x, y, Values(energy.data(), y.size()));
+    };
+    return setup;
+  }
+
+  static std::vector<Group> make_groups(const Setup& setup, Index count, const Settings& settings) {
+    std::vector<Group> groups;
+    groups.reserve(count);
+    for (Index i = 0; i < count; ++i) {
+      groups.push_back({make_policy<Noise>(setup, settings.noise),
+                        make_policy<Scales>(setup, settings.scales), FrameGuard(setup.layout),
+                        Eigen::MatrixXf(setup.full_covariance ? setup.layout.block_size : 0,
+                                        setup.layout.size)});
+    }
+    return groups;
+  }
+
+  float* at(Index array, Index frame) {
+    return arrays_[(array * span() + frame) * layout_.lanes()].data();
+  }
+
+  Values values(Index array, Index frame) { return {at(array, frame), layout_.size}; }
+
+  /// Analyses a frame and updates the group's policies. Returns whether it is to be estimated.
+  bool observe(Group& group, const Channels& samples, Index frame) {
+    const Index size = layout_.size;
+    const Values energy = values(magnitude, frame);
+    basis_.analyse({samples.data(), size}, values(observed, frame), energy);
+    for (Index member = 1; member < linked_; ++member) {
+      const Values more = values(speech, frame);
+      basis_.analyse({samples.data() + member * samples.outerStride(), size},
+                     values(observed + member, frame), more);
+      const float share = 1 / static_cast<float>(member + 1);
+      for (Index i = 0; i < layout_.lanes(); ++i) {
+        set_lanes(energy, i, (1 - share) * lanes_at(energy, i) + share * lanes_at(more, i));
+      }
+    }
+    if (frame == 0) group.correlation_is_due = true;
+    if (!group.guard.admits(floor_energy(energy))) return false;
+
+    const Frame seen{.energy = {energy.data(), size},
+                     .coefficients = {at(observed, frame), size, linked_, span() * stride_},
+                     .samples = samples,
+                     .position = (frames_before_ + frame + 1) * layout_.hop - size / 2};
+    group.noise.update(seen, values(noise_variance, frame));
+    group.scales.update(seen, ConstValues(at(noise_variance, frame), size),
+                        values(deviation, frame), values(exponent, frame));
+    if constexpr (CorrelatedNoisePolicy<Noise>) {
+      if (std::exchange(group.correlation_is_due, false) && group.correlation.size() > 0) {
+        group.noise.correlation(group.correlation);
+      }
+    }
+    for (Index i = 0; i < layout_.lanes(); ++i) set_lanes(energy, i, lanes_at(energy, i).sqrt());
+    return true;
+  }
+
+  void estimate(const Group& group, Index member, Index first, Index end) {
+    estimator_.estimate(
+        std::as_const(prior_),
+        Batch{.layout = layout_,
+              .frames = end - first,
+              .observed = at(observed + member, first),
+              .magnitude = at(magnitude, first),
+              .noise_variance = at(noise_variance, first),
+              .deviation = at(deviation, first),
+              .exponent = at(exponent, first),
+              .correlation = group.correlation.size() > 0 ? &group.correlation : nullptr,
+              .speech = at(speech, first)});
+  }
+
+  /// The last defence, against any policy: an estimate that is not finite is never heard, and the
+  /// state that led to it is dropped.
+  bool is_sound(Group& group, Index frame) {
+    Values estimate = values(speech, frame);
+    std::fill(estimate.data() + layout_.size, estimate.data() + stride_, 0.0F);
+    Lanes sum = Lanes::Zero();
+    for (Index i = 0; i < layout_.lanes(); ++i) sum += lanes_at(estimate, i).abs();
+    if (magnitude_bits(sum.sum()) < magnitude_bits(1e25F)) return true;
+    group.reset();
+    return false;
+  }
+
+  Layout layout_;
+  Index stride_;
+  Index linked_;
+  Prior prior_;
+  Estimator estimator_;
+  std::vector<Group> groups_;
+  Basis basis_;
+  std::vector<Lanes> arrays_;
+  std::array<bool, lane_count> admitted_{};
+  std::int64_t frames_before_ = 0;
+};
+
+}  // namespace detail
+}  // namespace clarica

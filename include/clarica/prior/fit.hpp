@@ -1,0 +1,67 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "clarica/prior/ggm.hpp"
+
+namespace clarica {
+namespace detail {
+
+/// c(q) of the generalised Gaussian.
+inline double ggm_rate(double q) {
+  return std::pow(std::tgamma(3 / q) / std::tgamma(1 / q), q / 2);
+}
+
+/// omega(q) of the generalised Gaussian.
+inline double ggm_peak(double q) {
+  return q * std::sqrt(std::tgamma(3 / q)) / (2 * std::pow(std::tgamma(1 / q), 1.5));
+}
+
+/// The maximum of a unimodal function, by golden-section search.
+template <class Function>
+double argmax(Function f, double low, double high, double tolerance) {
+  constexpr double shrink = std::numbers::phi - 1;
+  double inner = low + shrink * (high - low);
+  double best = f(inner);
+  while (std::abs(high - low) > tolerance) {
+    const double probe = low + high - inner;
+    const double value = f(probe);
+    if (value > best) {
+      high = inner;
+      inner = probe;
+      best = value;
+    } else {
+      low = high;
+      high = probe;
+    }
+  }
+  return inner;
+}
+
+}  // namespace detail
+
+/// Measures one component from its samples, which are taken to have zero mean.
+///
+/// The exponent is the MAP estimate for the samples scaled to unit variance (Kong et al. 2004,
+/// eqs. 4 and 5), under a gamma prior of shape 2 and scale 2 on 2 / q.
+template <class Derived>
+ComponentStatistics fit_component(const Eigen::ArrayBase<Derived>& samples) {
+  constexpr float tiny = 1e-12F;
+  using Array = Eigen::Array<typename Derived::Scalar, Eigen::Dynamic, 1>;
+  const Array magnitude = samples.abs();
+  const float rms = std::max(std::sqrt(magnitude.square().mean()), tiny);
+  const Array log_magnitude = (magnitude / rms).max(1e-4F).log();
+  const auto count = static_cast<double>(magnitude.size());
+  const auto log_posterior = [&](double log_q) {
+    const double q = std::exp(log_q);
+    const double moment = (static_cast<float>(q) * log_magnitude).exp().mean();
+    return count * (std::log(detail::ggm_peak(q)) - detail::ggm_rate(q) * moment) - log_q - 1 / q;
+  };
+  const double log_q =
+      detail::argmax(log_posterior, std::log(Ggm::min_exponent), std::log(Ggm::max_exponent), 5e-3);
+  return {rms, std::max(magnitude.mean(), tiny), static_cast<float>(std::exp(log_q))};
+}
+
+}  // namespace clarica

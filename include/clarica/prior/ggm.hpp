@@ -1,0 +1,62 @@
+#pragma once
+
+#include "clarica/prior/concept.hpp"
+
+namespace clarica {
+
+/// The generalised Gaussian prior (Kong et al. 2004, eqs. 1 to 3):
+///
+///     p(s) = omega(q) / sigma * exp(-c(q) |s / sigma|^q),   c(q) = (G(3/q) / G(1/q))^(q/2),
+///
+/// where G is the gamma function. q = 2 is Gaussian, q = 1 Laplacian, and speech has q < 1.
+struct Ggm {
+  static constexpr float min_exponent = 0.25F;  ///< The smallest q that the library uses.
+  static constexpr float max_exponent = 8;      ///< The largest.
+
+  /// log(q c(q)). It is so smooth that this least-squares polynomial is within 1e-4 of it.
+  static Lanes log_slope(const Lanes& q) {
+    Lanes sum = 6.566776e-6F * q - 2.1514877e-4F;
+    for (const float term : {3.1881484e-3F, -3.0830504e-2F, -0.27333809F, 0.64773848F}) {
+      sum = sum * q + term;
+    }
+    return sum;
+  }
+
+  /// c (m / sigma)^q.
+  static Lanes penalty(const Lanes& m, const Scale& scale) {
+    const Lanes& q = scale.exponent;
+    return detail::exp(q * detail::log((m / scale.deviation).max(1e-30F)) + log_slope(q)) / q;
+  }
+
+  /// sigma^q m^(2 - q) / (q c). The floor on m keeps it finite when q > 2.
+  static Lanes variance(const Lanes& m, const Scale& scale) {
+    const Lanes& q = scale.exponent;
+    const Lanes log_ratio = detail::log((m / scale.deviation).max(1e-6F));
+    return scale.deviation * scale.deviation * detail::exp((2.0F - q) * log_ratio - log_slope(q));
+  }
+
+  /// Kong's shrinkage function (eqs. 12 and 13), for any exponent.
+  ///
+  /// With s = m t and a = noise_variance / variance(m), eq. 13 is t + a t^(q - 1) = 1. The log of
+  /// its left side is convex in u = log t, so Newton's method from u = 0 falls to the largest root.
+  /// When q < 1 the cost is not convex, and that root must also beat s = 0.
+  static Lanes shrink(const Lanes& m, const Lanes& noise_variance, const Scale& scale) {
+    constexpr int newton_steps = 7;
+    const Lanes& q = scale.exponent;
+    const Lanes power = q - 1.0F;
+    const Lanes a = (noise_variance / variance(m, scale)).min(1e12F);
+    Lanes u = Lanes::Zero();
+    Lanes t = Lanes::Ones();
+    Lanes pull = a;  // a t^(q - 1)
+    for (int step = 0; step < newton_steps; ++step) {
+      const Lanes sum = t + pull;
+      const Lanes slope = ((t + power * pull) / sum).max(1e-6F);
+      u = (u - detail::log(sum) / slope).max(-20.0F).min(0.0F);
+      t = detail::exp(u);
+      pull = a * detail::exp((power * u).max(-40.0F));
+    }
+    return m * t * detail::is_positive(1.0F - 0.5F * t - pull / q);
+  }
+};
+
+}  // namespace clarica

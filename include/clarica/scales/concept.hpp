@@ -1,0 +1,23 @@
+#pragma once
+
+#include "clarica/core/policy.hpp"
+
+namespace clarica {
+
+/// A scales policy says how large each speech coefficient is expected to be now.
+///
+/// - `update(frame, noise_variance, deviation, exponent)` writes the standard deviation sigma,
+/// which
+///   must be positive, without allocating. It may suggest an exponent q from 0.25 to 8; left
+///   alone, `exponent` holds the one fitted in training.
+/// - `reset()` forgets the stream.
+/// - `static constexpr float default_attenuation_db`, if present, is the maximum attenuation unless
+///   the caller sets one.
+template <class T>
+concept ScalesPolicy =
+    BuildsFromSetup<T> && requires(T scales, const Frame frame, ConstValues noise, Values out) {
+      scales.update(frame, noise, out, out);
+      scales.reset();
+    };
+
+}  // namespace clarica

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "clarica/scales/concept.hpp"
+
+namespace clarica {
+
+/// Decision-directed scales (Ephraim and Malah 1984): a coefficient's variance is mostly the energy
+/// of its last Wiener estimate, and partly its present excess over the noise.
+class TrackedScales {
+ public:
+  /// What is left of the noise masks the flicker of single coefficients.
+  static constexpr float default_attenuation_db = 17;
+
+  /// Makes the state.
+  explicit TrackedScales(const Setup& setup)
+      : step_(setup.layout.smoothing(0.2F)), previous_(setup.layout.lanes(), Lanes::Zero()) {}
+
+  /// See ScalesPolicy.
+  CLARICA_FLATTEN void update(const Frame& frame, ConstValues noise_variance, Values deviation,
+                              Values exponent) {
+    for (Index i = 0; i < static_cast<Index>(previous_.size()); ++i) {
+      const Lanes energy = detail::lanes_at(frame.energy, i);
+      const Lanes noise = 1.5F * detail::lanes_at(noise_variance, i);
+      const Lanes excess = (energy - noise).max(0.0F);
+      const Lanes variance = (previous_[i] + step_ * (excess - previous_[i])).max(0.01F * noise);
+      const Lanes gain = variance / (variance + noise);
+      previous_[i] = gain * gain * energy;
+      detail::set_lanes(deviation, i, (variance / 1.5F).sqrt());
+      detail::set_lanes(exponent, i, Lanes::Constant(1.7F));
+    }
+  }
+
+  /// See ScalesPolicy.
+  void reset() { std::fill(previous_.begin(), previous_.end(), Lanes::Zero()); }
+
+ private:
+  float step_;
+  std::vector<Lanes> previous_;
+};
+
+}  // namespace clarica

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <concepts>
+#include <numbers>
+
+#include "clarica/core/error.hpp"
+#include "clarica/core/product.hpp"
+#include "clarica/trainer/concept.hpp"
+#include "clarica/trainer/whitening.hpp"
+
+namespace clarica {
+
+/// Symmetric FastICA with the contrast G(u) = 1 - (|u| + 1) exp(-|u|) (Hong et al. 2004, eq. 16).
+///
+/// From the identity, on whitened data z, it repeats W <- E[g(Wz) z'] - diag(E[g'(Wz)]) W and
+/// orthogonalises, where g(u) = u exp(-|u|) and g'(u) = (1 - |u|) exp(-|u|). The objective is the
+/// approximate negentropy: the sum over components of (E[G(u)] - E[G(Gaussian)])^2.
+struct FastIca {
+  int max_iterations = 400;  ///< For each block.
+  double tolerance = 1e-4;   ///< On the largest 1 - |cos| between a row of W and its last value.
+
+  /// See TrainerPolicy.
+  template <std::same_as<Eigen::MatrixXf> Samples>
+  [[nodiscard]] Demixing demix(const Samples& samples,
+                               const IterationCallback& callback = {}) const {
+    using Matrix = typename detail::Whitened<Samples>::Matrix;
+    detail::require_range("max_iterations", max_iterations, 1, 1e6);
+    detail::require_range("tolerance", tolerance, 0, 1);
+    const detail::Whitened whitened(samples);
+    Matrix w = Matrix::Identity(samples.rows(), samples.rows());
+    TrainingReport report;
+    do {
+      const Matrix next = detail::gram_scaled(step(whitened.data, w, report.objective), -0.5);
+      report.converged = 1 - next.cwiseProduct(w).rowwise().sum().cwiseAbs().minCoeff() < tolerance;
+      w = next;
+    } while (detail::next_iteration(report, max_iterations, callback));
+    return {w * whitened.matrix, report};
+  }
+
+ private:
+  template <class Samples, class Matrix>
+  static Matrix step(const Samples& z, const Matrix& w, double& objective) {
+    // Rows are padded to whole Lanes, with zeros.
+    const Index size = z.rows();
+    const Index height = detail::divide_up(size, lane_count);
+    Samples padded_w = Samples::Zero(height * lane_count, size);
+    padded_w.topRows(size) = w.template cast<float>();
+    Samples g(padded_w.rows(), detail::training_chunk);
+    Samples sums(padded_w.rows(), size + 2);  // Of g z', exp(-|u|) and |u| exp(-|u|).
+    Matrix mean = Matrix::Zero(size, size + 2);
+    for (Index first = 0; first < z.cols(); first += detail::training_chunk) {
+      const Index count = std::min(detail::training_chunk, z.cols() - first);
+      for (Index row = 0; row < padded_w.rows(); row += lane_count) {
+        accumulate(&padded_w(row, 0), padded_w.rows(), &z(0, first), size, count, g.data(),
+                   &sums(row, 0));
+      }
+      mean += sums.topRows(size).template cast<double>() / static_cast<double>(z.cols());
+    }
+    const double gaussian = std::sqrt(2 / std::numbers::pi);  // E[1 - G] of a Gaussian.
+    objective = ((mean.col(size) + mean.col(size + 1)).array() - gaussian).square().sum();
+    return mean.leftCols(size) - (mean.col(size) - mean.col(size + 1)).asDiagonal() * w;
+  }
+
+  /// The sums for 16 rows of W over `count` columns of z. `w` and `sums` share `stride`.
+  template <class Float>
+  CLARICA_FLATTEN static void accumulate(const Float* w, Index stride, const Float* z, Index size,
+                                         Index count, Float* g, Float* sums) {
+    using detail::load, detail::store;
+    Lanes decay_sum = Lanes::Zero();
+    Lanes magnitude_sum = Lanes::Zero();
+    detail::multiply(
+        0, count, size, [=](Index t, Index k) { return z[t * size + k]; },
+        [=](Index k) { return load(w + k * stride); },
+        [=](Index t, const Lanes& u) { store(g + t * lane_count, u); });
+    for (Index t = 0; t < count; ++t) {
+      const Lanes u = load(g + t * lane_count);
+      const Lanes decay = detail::exp(-u.abs());
+      decay_sum += decay;
+      magnitude_sum += u.abs() * decay;
+      store(g + t * lane_count, u * decay);
+    }
+    detail::multiply(
+        0, size, count, [=](Index k, Index t) { return z[t * size + k]; },
+        [=](Index t) { return load(g + t * lane_count); },
+        [=](Index k, const Lanes& sum) { store(sums + k * stride, sum); });
+    store(sums + size * stride, decay_sum);
+    store(sums + (size + 1) * stride, magnitude_sum);
+  }
+};
+
+}  // namespace clarica

@@ -1,0 +1,145 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <functional>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "clarica/basis/concept.hpp"
+#include "clarica/core/white.hpp"
+#include "clarica/prior/fit.hpp"
+#include "clarica/trainer/concept.hpp"
+#include "clarica/trainer/training_frames.hpp"
+#include "clarica/trainer/whitening.hpp"
+
+namespace clarica {
+
+/// Where training stands.
+struct TrainingProgress {
+  Index block = 0;        ///< The block in hand, from 0.
+  Index blocks = 0;       ///< How many there are.
+  TrainingReport report;  ///< On the block in hand.
+};
+
+/// Options of `Enhancer::train`.
+struct TrainingOptions {
+  int sample_rate = 0;     ///< Of the speech, in hertz. It has no default.
+  int max_frames = 40000;  ///< At most this many frames are used, which bounds time and memory.
+  std::uint64_t seed = 1;  ///< Chooses those frames. A seed always gives the same model.
+  bool noisy = false;      ///< Whether the speech holds white noise, as in Kong et al.
+  /// Called after each iteration. Return false to stop early, with a usable model.
+  std::function<bool(const TrainingProgress&)> on_progress{};
+};
+
+/// What `Enhancer::train` returns.
+struct TrainingResult {
+  Model model;            ///< For any enhancer with the same basis.
+  TrainingReport report;  ///< How training went.
+};
+
+namespace detail {
+
+/// The first `rows` coefficients of each training frame, in columns.
+template <BasisPolicy Basis>
+Eigen::MatrixXf analyse_frames(Basis& basis, const TrainingFrames& frames, Index rows) {
+  const Index size = basis.layout().size;
+  std::vector<float> y(size);
+  std::vector<float> energy(size);
+  Eigen::MatrixXf coefficients(rows, frames.count());
+  frames.for_each([&](Index index, ConstValues samples) {
+    basis.analyse(samples, Values(y.data(), size), Values(energy.data(), size));
+    std::copy_n(y.begin(), rows, &coefficients(0, index));
+  });
+  return coefficients;
+}
+
+/// Reorders the rows of W by the centre of each row's energy.
+template <class Matrix>
+Matrix sorted_by_centre(const Matrix& w) {
+  const auto last = static_cast<double>(w.cols() - 1);
+  const Eigen::VectorXd centres = w.cwiseAbs2() * Eigen::VectorXd::LinSpaced(w.cols(), 0, last);
+  std::vector<Index> order(w.rows());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(), [&](Index a, Index b) { return centres[a] < centres[b]; });
+  return w(order, Eigen::seq(0, w.cols() - 1));
+}
+
+/// Replaces the identity blocks of `learned` by those that the trainer finds.
+template <TrainerPolicy Trainer, class Samples>
+TrainingReport learn_blocks(const Trainer& trainer, const Samples& vectors, BasisTraining how,
+                            const TrainingOptions& options, LearnedBasis& learned) {
+  using Matrix = typename Whitened<Samples>::Matrix;
+  const Index size = learned.demixing.rows();
+  const Index blocks = vectors.rows() / size;
+  TrainingReport total{.converged = true};
+  for (Index block = 0; block < blocks && !total.cancelled; ++block) {
+    Samples samples = vectors.middleRows(block * size, size);
+    if (how.normalise) {
+      // Loudness is common to all of a block, and would hide its structure from the trainer.
+      const Eigen::RowVectorXf norms = samples.colwise().norm();
+      samples.array().rowwise() /= norms.array() + (0.1F * norms.mean() + 1e-20F);
+    }
+    const Demixing found = trainer.demix(samples, [&](const TrainingReport& report) {
+      return !options.on_progress || options.on_progress({block, blocks, report});
+    });
+    Matrix w = found.matrix;
+    if (how.orthogonalise) w = gram_scaled(w, -0.5);
+    if (how.sort) w = sorted_by_centre(w);
+    const Matrix inverse_transposed = how.orthogonalise ? w : gram_scaled(w, -1);
+    learned.demixing.middleCols(block * size, size) = w.template cast<float>();
+    learned.mixing.middleCols(block * size, size) =
+        inverse_transposed.transpose().template cast<float>();
+    total = {total.converged && found.report.converged && !found.report.cancelled,
+             found.report.cancelled, std::max(total.iterations, found.report.iterations),
+             total.objective + found.report.objective};
+  }
+  return total;
+}
+
+/// Takes the variance of the training signal's white noise off each component's.
+template <BasisPolicy Basis>
+void remove_noise(Basis& basis, const TrainingFrames& frames,
+                  std::vector<ComponentStatistics>& statistics) {
+  const Index size = basis.layout().size;
+  std::vector<float> powers(frames.count());
+  frames.for_each([&](Index i, ConstValues x) { powers[i] = high_band_power(x.data(), size); });
+  const auto median = powers.begin() + frames.count() / 2;
+  std::nth_element(powers.begin(), median, powers.end());
+  std::vector<float> energy(size);
+  const std::vector<float> response = white_response(
+      size, [&](ConstValues x, Values y) { basis.analyse(x, y, Values(energy.data(), size)); });
+  for (std::size_t i = 0; i < statistics.size(); ++i) {
+    ComponentStatistics& component = statistics[i];
+    const float noise_share = *median * response[i] / (component.rms * component.rms);
+    const float kept = std::sqrt(std::max(1 - noise_share, 0.01F));
+    component.rms *= kept;
+    component.mean_magnitude *= kept;
+  }
+}
+
+/// Learns a basis and its statistics from frames that have no `problem()`.
+template <BasisPolicy Basis, TrainerPolicy Trainer>
+TrainingResult train_model(const Trainer& trainer, const TrainingFrames& frames,
+                           const TrainingOptions& options) {
+  constexpr BasisTraining how = Basis::training;
+  LearnedBasis learned = Basis::untrained(options.sample_rate);
+  const Index rows = learned.demixing.cols();
+  Basis plain(Model(learned), options.sample_rate);
+  const TrainingReport report =
+      learn_blocks(trainer, analyse_frames(plain, frames, rows), how, options, learned);
+
+  Basis trained(Model(learned), options.sample_rate);
+  const auto coefficients = analyse_frames(trained, frames, rows);
+  for (Index i = 0; i < rows; ++i) {
+    learned.statistics[i] = fit_component(coefficients.row(i).transpose().array());
+  }
+  if (options.noisy && how.remove_noise) remove_noise(trained, frames, learned.statistics);
+  learned.includes_noise = options.noisy && !how.remove_noise;
+  return {Model(std::move(learned), Basis::default_model(options.sample_rate).network()), report};
+}
+
+}  // namespace detail
+}  // namespace clarica

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace clarica {
+
+/// The library's release, as major.minor.patch. The build reads it from this line.
+inline constexpr std::string_view version = "0.1.0";
+
+}  // namespace clarica
