@@ -1,0 +1,11 @@
+if(NOT TARGET Eigen3::Eigen)
+  include(CMakeFindDependencyMacro)
+  find_dependency(Eigen3 NO_MODULE)
+  if(Eigen3_VERSION VERSION_LESS 3.4)
+    set(clarica_FOUND FALSE)
+    set(clarica_NOT_FOUND_MESSAGE "clarica needs Eigen 3.4 or later, not ${Eigen3_VERSION}")
+    return()
+  endif()
+endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/clarica-targets.cmake)
