@@ -1,0 +1,103 @@
+#include "files/audio_reader.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstdio>
+#include <string>
+
+#include "files/input_file.hpp"
+#include "files/truncation.hpp"
+
+namespace clarica::cli {
+
+AudioReader::AudioReader(const fs::path& path)
+    : name_(input_name(path)),
+      file_(open_input(path)),
+      header_(open(info_)),
+      exact_length_(has_exact_length(info_, file_)) {
+  if (!is_stream()) {
+    if (lacks_its_end(header(), info_, file_)) {
+      throw FileError(name_, "is truncated: the end of its audio is missing");
+    }
+  } else if (!exact_length_ && sample_bytes(info_.format) > 0) {
+    const bool swapped = sf_command(header(), SFC_RAW_DATA_NEEDS_ENDSWAP, nullptr, 0) != 0;
+    const bool little = (std::endian::native == std::endian::little) != swapped;
+    SF_INFO raw = info_;
+    raw.format = SF_FORMAT_RAW | (info_.format & SF_FORMAT_SUBMASK) |
+                 (little ? SF_ENDIAN_LITTLE : SF_ENDIAN_BIG);
+    endless_ = open(raw);
+  }
+}
+
+Sound AudioReader::open(SF_INFO& info) const {
+  const std::scoped_lock lock(sound_opening_mutex());
+  // libsndfile closes the descriptor when it fails, whatever it is told, so it gets its own.
+  Sound sound(sf_open_fd(dup(file_.number()), SFM_READ, &info, SF_TRUE));
+  if (sound) return sound;
+  const std::string cause = sf_strerror(nullptr);
+  throw FileError(name_, sf_error(nullptr) == SF_ERR_UNRECOGNISED_FORMAT
+                             ? "is not in a format that libsndfile reads; convert it with ffmpeg"
+                             : "is truncated, corrupt or of an unsupported kind: " + cause);
+}
+
+std::optional<std::size_t> AudioReader::frames() const {
+  return exact_length_ ? std::optional(static_cast<std::size_t>(info_.frames)) : std::nullopt;
+}
+
+std::size_t AudioReader::decode(std::span<float> samples) {
+  SNDFILE* const sound = endless_ ? endless_.get() : header();
+  const auto wanted = static_cast<sf_count_t>(samples.size() / channels());
+  if (wanted == 0) return 0;
+  const sf_count_t count = sf_readf_float(sound, samples.data(), wanted);
+  position_ += count;
+  if (count < wanted && exact_length_ && position_ < info_.frames) {
+    throw FileError(name_, "is truncated or corrupt: its audio stops after " +
+                               std::to_string(position_) + " of " + std::to_string(info_.frames) +
+                               " samples");
+  }
+  // A tag after the last frame can upset a decoder, and does no harm.
+  if (sf_error(sound) != SF_ERR_NO_ERROR && position_ != info_.frames) {
+    throw FileError(name_, std::string("is truncated or corrupt: ") + sf_strerror(sound));
+  }
+  return static_cast<std::size_t>(count) * channels();
+}
+
+std::span<float> AudioReader::read(std::span<float> samples) {
+  const std::size_t held =
+      std::min(ahead_.size() - ahead_used_, samples.size() / channels() * channels());
+  std::ranges::copy(std::span(ahead_).subspan(ahead_used_, held), samples.begin());
+  ahead_used_ += held;
+  return samples.first(held + decode(samples.subspan(held)));
+}
+
+std::span<const float> AudioReader::preview(std::size_t frames) {
+  std::vector<float> samples(frames * channels());
+  samples.resize(read(samples).size());
+  const std::size_t count = samples.size();
+  const auto rest = std::span(ahead_).subspan(ahead_used_);
+  samples.insert(samples.end(), rest.begin(), rest.end());
+  ahead_ = std::move(samples);
+  ahead_used_ = 0;
+  return std::span(ahead_).first(count);
+}
+
+void AudioReader::skip(std::size_t frames) {
+  if (frames == 0) return;
+  const sf_count_t target = std::min(position_ + static_cast<sf_count_t>(frames), info_.frames);
+  if (exact_length_ && info_.seekable != 0 && ahead_used_ == ahead_.size()) {
+    if (sf_seek(header(), target, SEEK_SET) != target) {
+      throw FileError(name_, "is truncated or corrupt: sample " + std::to_string(target) + " of " +
+                                 std::to_string(info_.frames) + " cannot be reached");
+    }
+    position_ = target;
+    return;
+  }
+  std::vector<float> unused(4096 * channels());
+  for (std::size_t left = frames * channels(), count = 1; left > 0 && count > 0; left -= count) {
+    count = read(std::span(unused).first(std::min(left, unused.size()))).size();
+  }
+}
+
+}  // namespace clarica::cli
