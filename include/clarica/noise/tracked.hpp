@@ -11,32 +11,43 @@ namespace clarica {
 
 /// Noise followed in each coefficient, during speech too: a running mean of the energy, weighted by
 /// the probability that speech is absent (Gerkmann and Hendriks 2012).
+///
+/// That mean takes a large rise in the noise for speech. So about once a second it is raised to the
+/// least energy seen in that time, which speech, with its gaps, leaves low. And it is never left 15
+/// dB over the present energy, as it would be in a stream that starts with speech.
 class TrackedNoise {
  public:
   /// Makes the state.
   explicit TrackedNoise(const Setup& setup)
       : layout_(setup.layout),
         start_(1 / layout_.frames_in(0.06F)),
-        noise_step_(layout_.smoothing(0.072F)),
-        presence_step_(layout_.smoothing(0.152F)),
-        noise_(layout_.lanes()),
-        presence_(layout_.lanes()),
-        correlation_(setup, 2) {
-    reset();
-  }
+        noise_step_(layout_.smoothing(0.25F)),
+        recent_step_(layout_.smoothing(0.015F)),
+        coefficients_(layout_.lanes()),
+        correlation_(setup, 2) {}
 
   /// See NoisePolicy.
   CLARICA_FLATTEN void update(const Frame& frame, Values variance) {
     const bool starting = !start_.settled();
     const float start_step = start_.next();
+    const bool review = ++age_ > layout_.frames_in(1.1F);
+    if (review) age_ = 0;
     for (Index i = 0; i < layout_.lanes(); ++i) {
+      auto& [noise, recent, least] = coefficients_[i];
       const Lanes energy = detail::lanes_at(frame.energy, i);
       if (starting) {
-        noise_[i] += start_step * (energy - noise_[i]);
+        least = recent = noise += start_step * (energy - noise);
       } else {
-        noise_[i] += noise_step_ * absence(i, energy) * (energy - noise_[i]);
+        noise += noise_step_ * absence(energy / noise) * (energy - noise);
+        recent += recent_step_ * (energy - recent);
+        least = least.min(recent);
+        noise = noise.min(30.0F * recent);
       }
-      detail::set_lanes(variance, i, noise_[i]);
+      if (review) {
+        noise = noise.max(2.0F * least);
+        least = recent;
+      }
+      detail::set_lanes(variance, i, noise);
     }
     correlation_.update(frame, variance.data(), [&](Index block) {
       const Index first = block * layout_.block_size;
@@ -54,28 +65,31 @@ class TrackedNoise {
   /// See NoisePolicy.
   void reset() {
     start_.reset();
-    std::fill(noise_.begin(), noise_.end(), Lanes::Zero());
-    std::fill(presence_.begin(), presence_.end(), Lanes::Constant(0.5F));
+    age_ = 0;
+    std::fill(coefficients_.begin(), coefficients_.end(), State{});
     correlation_.reset();
   }
 
  private:
-  /// The probability that speech is absent, if speech would stand 15 dB over the noise. Where
-  /// speech has seemed present for long it is held above zero, or a rise would never be followed.
-  Lanes absence(Index i, const Lanes& energy) {
-    constexpr float snr = 31.6F;
-    const Lanes excess = (energy / noise_[i]).min(30.0F);
-    const Lanes presence = 1.0F / (1.0F + (1 + snr) * detail::exp(-snr / (1 + snr) * excess));
-    presence_[i] += presence_step_ * (presence - presence_[i]);
-    return (1.0F - presence).max(0.01F * detail::is_positive(presence_[i] - 0.99F));
+  struct State {
+    Lanes noise = Lanes::Zero();
+    Lanes recent = Lanes::Zero();  // The energy, lightly smoothed.
+    Lanes least = Lanes::Zero();   // Of that, since the last review.
+  };
+
+  /// The probability that speech is absent, at this ratio of energy to noise.
+  static Lanes absence(const Lanes& ratio) {
+    constexpr float snr = 25;  // What speech is expected to have: 14 dB.
+    const Lanes odds = (1 + snr) * detail::exp(-snr / (1 + snr) * ratio);
+    return odds / (1.0F + odds);
   }
 
   Layout layout_;
   detail::RunningWeight start_;
   float noise_step_;
-  float presence_step_;
-  std::vector<Lanes> noise_;
-  std::vector<Lanes> presence_;
+  float recent_step_;
+  float age_ = 0;
+  std::vector<State> coefficients_;
   detail::CorrelationTracker correlation_;
 };
 

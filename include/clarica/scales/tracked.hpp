@@ -12,7 +12,7 @@ namespace clarica {
 class TrackedScales {
  public:
   /// What is left of the noise masks the flicker of single coefficients.
-  static constexpr float default_attenuation_db = 17;
+  static constexpr float default_attenuation_db = 18;
 
   /// Makes the state.
   explicit TrackedScales(const Setup& setup)
@@ -23,13 +23,13 @@ class TrackedScales {
                               Values exponent) {
     for (Index i = 0; i < static_cast<Index>(previous_.size()); ++i) {
       const Lanes energy = detail::lanes_at(frame.energy, i);
-      const Lanes noise = 1.5F * detail::lanes_at(noise_variance, i);
+      const Lanes noise = overestimate * detail::lanes_at(noise_variance, i);
       const Lanes excess = (energy - noise).max(0.0F);
       const Lanes variance = (previous_[i] + step_ * (excess - previous_[i])).max(0.01F * noise);
       const Lanes gain = variance / (variance + noise);
       previous_[i] = gain * gain * energy;
-      detail::set_lanes(deviation, i, (variance / 1.5F).sqrt());
-      detail::set_lanes(exponent, i, Lanes::Constant(1.7F));
+      detail::set_lanes(deviation, i, (variance / overestimate).sqrt());
+      detail::set_lanes(exponent, i, Lanes::Constant(suggested_exponent));
     }
   }
 
@@ -37,6 +37,11 @@ class TrackedScales {
   void reset() { std::fill(previous_.begin(), previous_.end(), Lanes::Zero()); }
 
  private:
+  /// The estimate assumes this much more noise than there is, so that its peaks do not pass.
+  static constexpr float overestimate = 2;
+  /// Near Gaussian, since the scale already holds most of what is known.
+  static constexpr float suggested_exponent = 1.7F;
+
   float step_;
   std::vector<Lanes> previous_;
 };
