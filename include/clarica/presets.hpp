@@ -15,11 +15,12 @@ namespace clarica {
 /// Hong's basis: Hamming-windowed frames of 50 samples at half overlap.
 using HongBasis = DenseBasis<>;
 
-/// Kong's frames of 40 samples, learned from the noisy signal, with three repairs: W is
-/// orthogonalised, frames overlap, and the noise is taken off the fitted scales.
+/// Kong's frames of 40 samples, learned from the noisy signal, with four repairs: W starts from a
+/// DCT and is orthogonalised, frames overlap, and the noise is taken off the fitted scales.
 using KongBasis = DenseBasis<DenseFormat{.size = 40,
                                          .hop = 10,
                                          .window = Window::rectangular,
+                                         .cosine_start = true,
                                          .training = {.orthogonalise = true, .from_input = true}}>;
 
 /// Kong's basis without the repairs.

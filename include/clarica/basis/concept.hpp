@@ -22,7 +22,7 @@ struct BasisTraining {
 /// - `analyse(samples, coefficients, energy)` also gives each coefficient's pooled energy.
 /// - `synthesise(coefficients, samples)` adds to `samples`; overlapping frames sum to the input.
 /// - `default_model(rate)` serves when the caller has none. Training starts from
-///   `untrained(rate)`, whose blocks are identities, and follows `training`.
+///   `untrained(rate)`, whose blocks are orthogonal, and follows `training`.
 template <class T>
 concept BasisPolicy = std::movable<T> && std::constructible_from<T, const Model&, int> &&
                       requires(T basis, ConstValues in, Values out, int rate) {

@@ -24,6 +24,7 @@ struct DenseFormat {
   int size = 50;                    ///< Samples in a frame, up to `max_block_size`.
   int hop = 25;                     ///< Samples between frames; it must divide `size`.
   Window window = Window::hamming;  ///< Applied before W; overlap-add divides it out.
+  bool cosine_start = false;        ///< Learn W from a DCT, and not from the identity.
   BasisTraining training{};         ///< How W is learned.
 };
 
@@ -49,9 +50,9 @@ class DenseBasis {
     }
   }
 
-  /// The identity.
+  /// The identity, or a DCT under `DenseFormat::cosine_start`.
   static LearnedBasis untrained(int sample_rate) {
-    return detail::identity_basis(LearnedBasis::Kind::dense, sample_rate, size, 1);
+    return Format.cosine_start ? cosine_basis(sample_rate) : identity(sample_rate);
   }
 
   /// \throws ModelError unless the model has a dense basis of this size and sample rate.
@@ -117,9 +118,13 @@ class DenseBasis {
     return Format.window == Window::hamming ? 0.54F - 0.46F * std::cos(turn) : 1;
   }
 
+  static LearnedBasis identity(int sample_rate) {
+    return detail::identity_basis(LearnedBasis::Kind::dense, sample_rate, size, 1);
+  }
+
   /// A DCT, with a spectrum roughly that of speech: flat to 500 Hz, then down 9 dB an octave.
   static LearnedBasis cosine_basis(int sample_rate) {
-    LearnedBasis basis = untrained(sample_rate);
+    LearnedBasis basis = identity(sample_rate);
     for (int k = 0; k < size; ++k) {
       for (int n = 0; n < size; ++n) {
         basis.mixing(n, k) = basis.demixing(k, n) =

@@ -28,7 +28,7 @@ class GatedNoise {
   GatedNoise(const Setup& setup, Settings settings)
       : is_voice_(std::move(settings.is_voice)),
         detector_(setup.layout),
-        step_(setup.layout.smoothing(0.5F)),
+        step_(setup.layout.smoothing(1.5F)),
         noise_(setup.layout.lanes(), Lanes::Zero()),
         correlation_(setup, 2) {}
 
@@ -40,7 +40,7 @@ class GatedNoise {
     for (Index i = 0; i < static_cast<Index>(noise_.size()); ++i) {
       const Lanes energy = detail::lanes_at(frame.energy, i);
       noise_[i] += step * (energy - noise_[i]);
-      detail::set_lanes(variance, i, noise_[i].max(1e-9F * energy));
+      detail::set_lanes(variance, i, noise_[i].max(1e-9F * energy.max(1e-25F)));
     }
     if (!voice) correlation_.update(frame, variance.data(), [](Index) { return 1.0F; });
   }

@@ -38,7 +38,7 @@ class FixedScales {
       energy_[i] += step * (detail::lanes_at(frame.energy, i) - energy_[i]);
       noise_[i] += step * (noise_share_ * detail::lanes_at(noise_variance, i) - noise_[i]);
       // Where noise dominates, the excess is mostly error, so it counts by its share of the energy.
-      const Lanes share = (1.0F - noise_[i] / energy_[i]).max(0.01F);
+      const Lanes share = (1.0F - noise_[i] / energy_[i]).max(0.1F);
       speech += counted_[i] * share * share * energy_[i];
     }
     const float level = std::sqrt(speech.sum() / trained_energy_);

@@ -67,7 +67,7 @@ Matrix sorted_by_centre(const Matrix& w) {
   return w(order, Eigen::seq(0, w.cols() - 1));
 }
 
-/// Replaces the identity blocks of `learned` by those that the trainer finds.
+/// Follows each block of `learned`, which gave `vectors`, by the one that the trainer finds.
 template <TrainerPolicy Trainer, class Samples>
 TrainingReport learn_blocks(const Trainer& trainer, const Samples& vectors, BasisTraining how,
                             const TrainingOptions& options, LearnedBasis& learned) {
@@ -85,7 +85,8 @@ TrainingReport learn_blocks(const Trainer& trainer, const Samples& vectors, Basi
     const Demixing found = trainer.demix(samples, [&](const TrainingReport& report) {
       return !options.on_progress || options.on_progress({block, blocks, report});
     });
-    Matrix w = found.matrix;
+    const Matrix start = learned.demixing.middleCols(block * size, size).template cast<double>();
+    Matrix w = found.matrix * start;
     if (how.orthogonalise) w = gram_scaled(w, -0.5);
     if (how.sort) w = sorted_by_centre(w);
     const Matrix inverse_transposed = how.orthogonalise ? w : gram_scaled(w, -1);
@@ -120,6 +121,17 @@ void remove_noise(Basis& basis, const TrainingFrames& frames,
   }
 }
 
+/// A basis that learns from its input does so for every signal, and past the first iterations it
+/// learns only the noise. So the work is held to that of 300 iterations on Kong's 500 frames.
+template <TrainerPolicy Trainer>
+Trainer with_bounded_work(Trainer trainer, Index frames) {
+  if constexpr (requires { trainer.max_iterations = 1; }) {
+    const auto most = static_cast<int>(std::max<Index>(300 * 500 / frames, 10));
+    if (trainer.max_iterations > most) trainer.max_iterations = most;
+  }
+  return trainer;
+}
+
 /// Learns a basis and its statistics from frames that have no `problem()`.
 template <BasisPolicy Basis, TrainerPolicy Trainer>
 TrainingResult train_model(const Trainer& trainer, const TrainingFrames& frames,
@@ -128,8 +140,9 @@ TrainingResult train_model(const Trainer& trainer, const TrainingFrames& frames,
   LearnedBasis learned = Basis::untrained(options.sample_rate);
   const Index rows = learned.demixing.cols();
   Basis plain(Model(learned), options.sample_rate);
-  const TrainingReport report =
-      learn_blocks(trainer, analyse_frames(plain, frames, rows), how, options, learned);
+  const TrainingReport report = learn_blocks(
+      how.from_input && options.noisy ? with_bounded_work(trainer, frames.count()) : trainer,
+      analyse_frames(plain, frames, rows), how, options, learned);
 
   Basis trained(Model(learned), options.sample_rate);
   const auto coefficients = analyse_frames(trained, frames, rows);
