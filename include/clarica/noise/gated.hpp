@@ -39,7 +39,7 @@ class GatedNoise {
     const float step = voice ? 0 : step_.next();
     for (Index i = 0; i < static_cast<Index>(noise_.size()); ++i) {
       const Lanes energy = detail::lanes_at(frame.energy, i);
-      noise_[i] += step * (energy - noise_[i]);
+      noise_[i] += step * ((is_voice_ ? energy : detector_.lagging(frame.energy, i)) - noise_[i]);
       detail::set_lanes(variance, i, noise_[i].max(1e-9F * energy.max(1e-25F)));
     }
     if (!voice) correlation_.update(frame, variance.data(), [](Index) { return 1.0F; });

@@ -30,7 +30,7 @@ class VoiceDetector {
     for (Index i = 0; i < layout_.lanes(); ++i) {
       recent_[i] += step * (lanes_at(energy, i) - recent_[i]);
     }
-    if (age_ < layout_.frames_in(0.1F)) {
+    if (starting()) {
       ++age_;
       return false;
     }
@@ -54,6 +54,12 @@ class VoiceDetector {
     return hangover_ > 0;
   }
 
+  /// The energy to learn the noise from. It lags the frame's own, or a slow onset would raise the
+  /// noise as fast as the evidence, and never be detected.
+  [[nodiscard]] Lanes lagging(ConstValues energy, Index i) const {
+    return starting() ? lanes_at(energy, i) : recent_[i];
+  }
+
   void reset() {
     step_.reset();
     std::fill(recent_.begin(), recent_.end(), Lanes::Zero());
@@ -63,6 +69,8 @@ class VoiceDetector {
  private:
   static constexpr float threshold = 0.15F;
   static constexpr float fallen_ratio = 0.15F;
+
+  [[nodiscard]] bool starting() const { return age_ < layout_.frames_in(0.1F); }
 
   /// Speech pauses for breath, so a long unbroken detection means that the noise has risen, at
   /// least to the quietest moment of that run.
