@@ -1,0 +1,16 @@
+// A user's program of two translation units, which must share one copy of the model.
+
+#include <clarica/clarica.hpp>
+
+#include "denoise.hpp"
+
+int main() {
+  std::vector<float> hiss(32000);
+  for (float& sample : hiss) sample = std::rand() % 2 == 0 ? 1.0F : -1.0F;
+  const std::vector<float> quiet = denoise(hiss);
+  const float power = std::inner_product(quiet.begin(), quiet.end(), quiet.begin(), 0.0F) / 32000;
+  const bool shared =
+      model_there() == &clarica::built_in_model() && bytes_there() == clarica_subband_model;
+  std::printf("power %.3f of the input's; %s\n", power, shared ? "one model" : "two models");
+  return quiet.size() == hiss.size() && power < 0.25F && shared ? 0 : 1;
+}

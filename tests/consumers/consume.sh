@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Builds and runs a user's program in a folder outside the checkout, getting clarica by one route.
+# Usage: consume.sh ROUTE BUILD_DIR EIGEN_INCLUDE_DIR, with the compiler in CXX.
+set -euo pipefail
+
+route=$1 build=$2 eigen=$3
+here=$(cd "$(dirname "$0")" && pwd)
+root=$here/../..
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+with_cmake() {
+  # An empty build type shows whether clarica sets one.
+  cmake -S "$here/$1" -B . -DCMAKE_BUILD_TYPE= "${@:2}"
+  cmake --build .
+}
+
+with_flags() { "$CXX" -std=c++20 "$@" "$here"/app/*.cpp -o app; }
+
+case $route in
+  find_package)
+    cpack --config "$build/CPackConfig.cmake" -B packed
+    mkdir unpacked
+    tar -xf packed/*.tar.gz -C unpacked --strip-components=1
+    rm -r packed
+    with_cmake find_package -DCMAKE_PREFIX_PATH="$work/unpacked"
+    ;;
+  pkg_config)
+    cmake --install "$build" --prefix installed
+    mv installed moved
+    read -ra flags < <(PKG_CONFIG_PATH=moved/share/pkgconfig pkg-config --cflags clarica)
+    with_flags "${flags[@]}"
+    ;;
+  fetch_content)
+    with_cmake fetch_content -Dclarica_url="file://$root" \
+      -Dclarica_tag="$(git -C "$root" rev-parse HEAD)"
+    ;;
+  own_eigen) with_cmake add_subdirectory -Down_eigen="$eigen" -DFETCHCONTENT_FULLY_DISCONNECTED=ON ;;
+  # A local copy stands in for the download, so that the tests need no network.
+  fetched_eigen) with_cmake add_subdirectory -DFETCHCONTENT_SOURCE_DIR_EIGEN="$eigen" ;;
+  include_path) with_flags -I "$root/include" -I "$eigen" ;;
+  *) echo "no such route: $route" >&2 && exit 2 ;;
+esac
+./app
