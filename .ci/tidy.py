@@ -1,0 +1,62 @@
+"""Runs clang-tidy on all the C++ in the tree. Usage: tidy.py BUILD_DIR [UNIT...]
+
+Nearly all of clang-tidy's time goes on walking Eigen, once for each translation unit. So the files
+of a program family are joined into one unit, and their private names must differ.
+"""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+FAMILIES = ("examples/cli", "benchmarks/papers", "benchmarks", "tests")
+
+
+def sources_by_unit() -> dict[str, list[Path]]:
+    """Each family's own files, and as `others` the headers and the remaining small programs."""
+    units: dict[str, list[Path]] = {"others": sorted(Path("include").rglob("*.hpp"))}
+    for top in ("examples", "benchmarks", "tests"):
+        for source in sorted(Path(top).rglob("*.cpp")):
+            folder = source.parent.as_posix()
+            units.setdefault(folder if folder in FAMILIES else "others", []).append(source)
+    return units
+
+
+def preprocessor_flags(build: Path) -> list[str]:
+    """Every include path and definition that any target of the build has."""
+    flags: dict[str, str] = {}
+    for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
+        for word in shlex.split(entry["command"].replace("-isystem ", "-isystem")):
+            if re.match("-I|-D|-isystem", word) and word != "-DNDEBUG":
+                flags.setdefault(word.partition("=")[0], word)
+    return list(flags.values())
+
+
+def joined(sources: list[Path]) -> str:
+    return "".join(
+        f"#define main main_{index}  // NOLINT\n"
+        f'#include "{source.resolve()}"  // NOLINT\n'
+        "#undef main\n"
+        for index, source in enumerate(sources)
+    )
+
+
+def main() -> int:
+    build, *wanted = sys.argv[1:]
+    flags = ["-std=c++20", *preprocessor_flags(Path(build))]
+    failed = False
+    for name, sources in sources_by_unit().items():
+        if wanted and name not in wanted:
+            continue
+        unit = Path(build, f"tidy_{name.replace('/', '_')}.cpp")
+        unit.write_text(joined(sources), encoding="utf-8")
+        print(f"clang-tidy: {name}, {len(sources)} files", flush=True)
+        command = ["clang-tidy-19", "--quiet", "--config-file=.clang-tidy", str(unit), "--", *flags]
+        failed |= subprocess.run(command, check=False).returncode != 0
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
