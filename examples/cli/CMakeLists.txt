@@ -1,12 +1,15 @@
-include(GNUInstallDirs)
 find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET GLOBAL sndfile>=1.1)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 
 add_library(clarica_audio_files STATIC
   files/audio_reader.cpp
   files/audio_sample.cpp
+  files/audio_writer.cpp
   files/descriptor.cpp
   files/formats.cpp
   files/input_file.cpp
@@ -14,14 +17,39 @@ add_library(clarica_audio_files STATIC
   files/output_file.cpp
   files/partial_files.cpp
   files/progress.cpp
-  files/truncation.cpp)
+  files/tags.cpp
+  files/truncation.cpp
+  files/wav_stream.cpp)
+set_target_properties(clarica_audio_files PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_features(clarica_audio_files PUBLIC cxx_std_20)
 target_include_directories(clarica_audio_files PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(clarica_audio_files PUBLIC PkgConfig::sndfile Threads::Threads)
+target_link_libraries(clarica_audio_files PUBLIC PkgConfig::sndfile Threads::Threads
+                                          PRIVATE clarica_warnings)
+
+# Compiled as one unit, since CLI11 and Eigen cost more to parse than these files do.
+set(commands
+  main.cpp
+  compare/chart.cpp
+  compare/compare.cpp
+  compare/contest.cpp
+  compare/page.cpp
+  compare/pairs.cpp
+  compare/tables.cpp
+  denoise/denoise.cpp
+  denoise/one_file.cpp
+  denoise/whole_folder.cpp
+  plot/canvas.cpp
+  plot/picture.cpp
+  plot/spectrogram.cpp)
+set_source_files_properties(${commands} PROPERTIES UNITY_GROUP commands)
 
 add_executable(clarica_cli
-  main.cpp
+  ${commands}
+  engine/engine.cpp
   train.cpp)
-set_target_properties(clarica_cli PROPERTIES OUTPUT_NAME clarica)
-target_link_libraries(clarica_cli PRIVATE clarica::clarica clarica_audio_files CLI11::CLI11)
-install(TARGETS clarica_cli RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR})
+set_target_properties(clarica_cli PROPERTIES OUTPUT_NAME clarica UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+target_link_libraries(clarica_cli PRIVATE clarica::clarica clarica_audio_files clarica_warnings
+                      CLI11::CLI11 nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::stb)
+if(CLARICA_INSTALL)
+  install(TARGETS clarica_cli)
+endif()

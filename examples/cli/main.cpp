@@ -4,6 +4,8 @@
 #include <iostream>
 #include <string>
 
+#include "compare/compare.hpp"
+#include "denoise/denoise.hpp"
 #include "files/partial_files.hpp"
 #include "files/progress.hpp"
 #include "train.hpp"
@@ -24,6 +26,8 @@ Each command has its own --help.)";
 int run(int argc, char** argv) {
   CLI::App app("Removes noise from speech.", "clarica");
   app.set_version_flag("--version", "clarica " + std::string(version));
+  add_denoise_command(app);
+  add_compare_command(app);
   add_train_command(app);
   app.require_subcommand(0, 1);
   app.footer(examples);  // Last, or the commands would inherit it.

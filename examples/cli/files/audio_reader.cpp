@@ -17,18 +17,25 @@ AudioReader::AudioReader(const fs::path& path)
       file_(open_input(path)),
       header_(open(info_)),
       exact_length_(has_exact_length(info_, file_)) {
-  if (!is_stream()) {
-    if (lacks_its_end(header(), info_, file_)) {
-      throw FileError(name_, "is truncated: the end of its audio is missing");
-    }
-  } else if (!exact_length_ && sample_bytes(info_.format) > 0) {
-    const bool swapped = sf_command(header(), SFC_RAW_DATA_NEEDS_ENDSWAP, nullptr, 0) != 0;
-    const bool little = (std::endian::native == std::endian::little) != swapped;
-    SF_INFO raw = info_;
-    raw.format = SF_FORMAT_RAW | (info_.format & SF_FORMAT_SUBMASK) |
-                 (little ? SF_ENDIAN_LITTLE : SF_ENDIAN_BIG);
-    endless_ = open(raw);
+  if (!is_stream() && lacks_its_end(header(), info_, file_)) {
+    throw FileError(name_, "is truncated: the end of its audio is missing");
   }
+  if (outruns_its_header(info_, file_)) endless_ = open_as_raw();
+}
+
+Sound AudioReader::open_as_raw() const {
+  const bool swapped = sf_command(header(), SFC_RAW_DATA_NEEDS_ENDSWAP, nullptr, 0) != 0;
+  const bool little = (std::endian::native == std::endian::little) != swapped;
+  SF_INFO raw = info_;
+  raw.format = SF_FORMAT_RAW | (info_.format & SF_FORMAT_SUBMASK) |
+               (little ? SF_ENDIAN_LITTLE : SF_ENDIAN_BIG);
+  if (is_stream()) return open(raw);
+  sf_count_t start = lseek(file_.number(), 0, SEEK_CUR);
+  lseek(file_.number(), 0, SEEK_SET);
+  Sound sound = open(raw);
+  sf_command(sound.get(), SFC_SET_RAW_START_OFFSET, &start, sizeof start);
+  sf_seek(sound.get(), 0, SEEK_SET);
+  return sound;
 }
 
 Sound AudioReader::open(SF_INFO& info) const {

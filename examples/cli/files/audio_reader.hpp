@@ -43,13 +43,14 @@ class AudioReader {
 
  private:
   [[nodiscard]] Sound open(SF_INFO& info) const;
+  [[nodiscard]] Sound open_as_raw() const;
   std::size_t decode(std::span<float> samples);
 
   fs::path name_;
   Descriptor file_;
   SF_INFO info_{};
   Sound header_;
-  Sound endless_;  // Reads on past the size in the header of a stream.
+  Sound endless_;  // Reads on past the size in a header that was never completed.
   bool exact_length_;
   sf_count_t position_ = 0;
   std::vector<float> ahead_;

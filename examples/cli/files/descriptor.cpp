@@ -12,6 +12,11 @@ bool Descriptor::is_regular_file() const {
   return fstat(number_, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+off_t Descriptor::size() const {
+  struct stat status{};
+  return fstat(number_, &status) == 0 ? status.st_size : 0;
+}
+
 std::size_t Descriptor::read(std::span<char> buffer) const {
   std::size_t done = 0;
   while (done < buffer.size()) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <cstddef>
 #include <span>
 #include <string_view>
@@ -23,6 +25,7 @@ class Descriptor {
   [[nodiscard]] int number() const { return number_; }
   [[nodiscard]] bool is_open() const { return number_ >= 0; }
   [[nodiscard]] bool is_regular_file() const;
+  [[nodiscard]] off_t size() const;
 
   /// Fills the buffer, or as much of it as the file has left. Returns that count.
   [[nodiscard]] std::size_t read(std::span<char> buffer) const;

@@ -102,10 +102,4 @@ int sample_bytes(int format) { return encoding_of(format).bytes; }
 
 int integer_bits(int format) { return encoding_of(format).bits; }
 
-std::string format_name(int format) {
-  SF_FORMAT_INFO info{.format = format, .name = "this format", .extension = nullptr};
-  sf_command(nullptr, SFC_GET_FORMAT_INFO, &info, sizeof info);
-  return info.name != nullptr ? info.name : "this format";
-}
-
 }  // namespace clarica::cli

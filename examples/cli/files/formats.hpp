@@ -39,7 +39,4 @@ int sample_bytes(int format);
 /// The bits to which samples are rounded, or 0 if the encoding takes floating point.
 int integer_bits(int format);
 
-/// libsndfile's name for a container or an encoding.
-std::string format_name(int format);
-
 }  // namespace clarica::cli

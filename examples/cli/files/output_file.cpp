@@ -102,6 +102,17 @@ void OutputFile::commit() {
   check();
 }
 
+void check_outputs(std::initializer_list<fs::path> outputs, const OutputRules& rules) {
+  std::set<fs::path> targets;
+  for (const fs::path& output : outputs) {
+    if (output.empty()) continue;
+    rules.check(output);
+    if (!targets.insert(target_of(output)).second) {
+      throw FileError(name_of(output), "is named for two outputs");
+    }
+  }
+}
+
 void write_file(const fs::path& path, std::string_view bytes, const OutputRules& rules) {
   OutputFile file(path, rules);
   file.write(bytes);

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <initializer_list>
 #include <set>
 #include <string_view>
 #include <utility>
@@ -64,6 +65,10 @@ class OutputFile {
   bool force_;
   int error_ = 0;
 };
+
+/// Checks each of a command's outputs as `OutputRules::check` does. Empty paths are ignored.
+/// \throws FileError also if two of them are the same.
+void check_outputs(std::initializer_list<fs::path> outputs, const OutputRules& rules);
 
 /// Writes a model, an image or a report, whole or not at all.
 /// \throws FileError if it cannot.

@@ -1,9 +1,9 @@
 #include "files/truncation.hpp"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <set>
 #include <sstream>
 #include <string>
@@ -22,6 +22,13 @@ std::string bytes_at(const Descriptor& file, off_t offset, off_t count) {
 
 unsigned byte(const std::string& bytes, std::size_t index) {
   return index < bytes.size() ? static_cast<unsigned char>(bytes[index]) : 0U;
+}
+
+/// Whether a size is one of those that writers put in a header when they cannot know it.
+bool is_placeholder_size(std::uint64_t bytes) {
+  // sox and arecord write about 2^31, and ffmpeg 2^32 - 1, or 2^63 - 1 where it has the room.
+  return (bytes >= 0x7F00'0000U && bytes <= 0x8000'0000U) ||
+         (bytes >= 0xFFFF'0000U && bytes <= 0x1'0000'0000U) || bytes >= std::uint64_t{1} << 60U;
 }
 
 /// libsndfile tells of a short chunk only in its log, as "data : 32000 (should be 1200)".
@@ -48,10 +55,8 @@ bool log_shows_short_data(SNDFILE* sound) {
 
 /// A whole Ogg stream ends with a whole page that is flagged as its last (RFC 3533, section 6).
 bool lacks_last_ogg_page(const Descriptor& file) {
-  struct stat status{};
-  fstat(file.number(), &status);
-  const off_t count = std::min<off_t>(status.st_size, 1 << 17);
-  const std::string tail = bytes_at(file, status.st_size - count, count);
+  const off_t count = std::min<off_t>(file.size(), 1 << 17);
+  const std::string tail = bytes_at(file, file.size() - count, count);
   const std::size_t page = tail.rfind(std::string("OggS\0", 5));
   if (page == std::string::npos) return true;
   const std::size_t segments = byte(tail, page + 26);
@@ -74,23 +79,27 @@ bool has_mp3_length_frame(const Descriptor& file) {
 
 }  // namespace
 
-bool is_placeholder_size(std::uint64_t bytes) {
-  // sox and arecord write about 2^31, and ffmpeg 2^32 - 1, or 2^63 - 1 where it has the room.
-  return (bytes >= 0x7F00'0000U && bytes <= 0x8000'0000U) ||
-         (bytes >= 0xFFFF'0000U && bytes <= 0x1'0000'0000U) || bytes >= std::uint64_t{1} << 60U;
-}
-
 bool lacks_its_end(SNDFILE* sound, const SF_INFO& info, const Descriptor& file) {
   const bool ogg = (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG;
   return ogg ? lacks_last_ogg_page(file) : log_shows_short_data(sound);
 }
 
+bool outruns_its_header(const SF_INFO& info, const Descriptor& file) {
+  if (sample_bytes(info.format) == 0) return false;
+  const std::uint64_t bytes =
+      static_cast<std::uint64_t>(info.frames) * info.channels * sample_bytes(info.format);
+  if (bytes != 0 && !is_placeholder_size(bytes)) return false;
+  if (!file.is_regular_file()) return true;
+  const std::string head = bytes_at(file, 0, 8);
+  off_t stated = 0;
+  for (std::size_t i = 7; i >= 4; --i) stated = stated * 256 + byte(head, i);
+  return head.starts_with("RIFF") && file.size() > stated + 8;
+}
+
 bool has_exact_length(const SF_INFO& info, const Descriptor& file) {
-  if (info.frames >= sf_count_t{1} << 48U) return false;
+  if (info.frames >= sf_count_t{1} << 48U || outruns_its_header(info, file)) return false;
   if ((info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG) return has_mp3_length_frame(file);
-  if (file.is_regular_file()) return true;
-  const sf_count_t bytes = info.frames * info.channels * sample_bytes(info.format);
-  return bytes > 0 && !is_placeholder_size(static_cast<std::uint64_t>(bytes));
+  return file.is_regular_file() || sample_bytes(info.format) > 0;
 }
 
 }  // namespace clarica::cli

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+
+#include "engine/engine.hpp"
+#include "files/output_file.hpp"
+
+namespace clarica::cli {
+
+/// What to read, and what to make of it.
+struct FileJob {
+  fs::path input;
+  fs::path output;
+  fs::path plot{};  ///< Empty for none.
+};
+
+/// Hears how many seconds are done, and what share that is; negative if the length is unknown.
+using FileProgress = std::function<void(double seconds, double fraction)>;
+
+/// Streams one input to an aligned output of equal length, in constant memory.
+/// \throws FileError, and then leaves no output.
+void denoise_file(const FileJob& job, const EngineFactory& engines, const OutputRules& rules,
+                  const FileProgress& progress);
+
+}  // namespace clarica::cli

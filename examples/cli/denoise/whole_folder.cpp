@@ -1,0 +1,116 @@
+#include "denoise/whole_folder.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <future>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "denoise/one_file.hpp"
+#include "files/listing.hpp"
+#include "files/progress.hpp"
+#include "text.hpp"
+
+namespace clarica::cli {
+namespace {
+
+struct Task {
+  FileJob job;
+  std::uintmax_t bytes = 0;
+  std::string failure{};
+};
+
+std::vector<Task> plan_tasks(const fs::path& input, const fs::path& output) {
+  std::vector<Task> tasks;
+  std::map<fs::path, fs::path> sources;
+  for (const fs::path& file : list_audio_files(input, output)) {
+    std::error_code error;
+    const std::uintmax_t bytes = fs::file_size(file, error);
+    Task task{{file, output / file.lexically_relative(input)}, error ? 0 : bytes};
+    // Links in the output folder can lead two names to one file.
+    const auto [first, fresh] = sources.emplace(fs::weakly_canonical(task.job.output, error), file);
+    if (!fresh && !error) {
+      task.failure = file.string() + ": its output would replace that of " + first->second.string();
+    }
+    tasks.push_back(std::move(task));
+  }
+  return tasks;
+}
+
+void run_task(Task& task, const EngineFactory& engines, const OutputRules& rules,
+              const FileProgress& progress) {
+  if (!task.failure.empty()) return;
+  try {
+    create_folder(task.job.output.parent_path());
+    denoise_file(task.job, engines, rules, progress);
+  } catch (const FileError& error) {
+    task.failure = error.what();
+  } catch (const std::exception& error) {
+    task.failure = task.job.input.string() + ": " + error.what();
+  }
+}
+
+void run_tasks(std::vector<Task>& tasks, const EngineFactory& engines, const OutputRules& rules,
+               unsigned threads) {
+  // The largest go first, so that the threads finish together.
+  std::vector<Task*> queue;
+  queue.reserve(tasks.size());
+  for (Task& task : tasks) queue.push_back(&task);
+  std::ranges::sort(queue, std::greater(), &Task::bytes);
+
+  Progress progress;
+  std::atomic<std::size_t> next = 0;
+  std::atomic<std::size_t> done = 0;
+  const auto work = [&] {
+    for (std::size_t i = next++; i < queue.size(); i = next++, ++done) {
+      const std::string name = queue[i]->job.input.filename().string();
+      run_task(*queue[i], engines, rules, [&](double /*seconds*/, double /*fraction*/) {
+        progress.show(static_cast<double>(done) / static_cast<double>(queue.size()),
+                      std::to_string(done) + "/" + std::to_string(queue.size()) + " " + name);
+      });
+    }
+  };
+  std::vector<std::future<void>> helpers;
+  while (helpers.size() + 1 < std::min<std::size_t>(threads, queue.size())) {
+    helpers.push_back(std::async(std::launch::async, work));
+  }
+  work();
+  for (std::future<void>& helper : helpers) helper.get();
+}
+
+}  // namespace
+
+void create_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) throw FileError(folder, "cannot create this folder: " + error.message());
+}
+
+bool denoise_folder(const fs::path& input, const fs::path& output, const EngineFactory& engines,
+                    OutputRules rules, unsigned threads) {
+  std::error_code ignored;
+  if (fs::equivalent(input, output, ignored)) {
+    throw FileError(output, "is the input folder, and an input is never overwritten");
+  }
+  std::vector<Task> tasks = plan_tasks(input, output);
+  if (tasks.empty()) throw FileError(input, "holds no audio files");
+  for (const Task& task : tasks) rules.protect(task.job.input);
+  create_folder(output);
+  run_tasks(tasks, engines, rules, threads);
+
+  Progress log;
+  std::size_t failed = 0;
+  for (const Task& task : tasks) {
+    if (task.failure.empty()) continue;
+    log.message("clarica: " + task.failure);
+    ++failed;
+  }
+  log.message("Denoised " + std::to_string(tasks.size() - failed) + " of " +
+              counted(tasks.size(), "file") + " into " + output.string() +
+              (failed > 0 ? "; " + std::to_string(failed) + " failed" : ""));
+  return failed == 0;
+}
+
+}  // namespace clarica::cli

@@ -1,0 +1,30 @@
+if(NOT TARGET clarica_cli)
+  return()
+endif()
+
+find_package(nlohmann_json REQUIRED)
+find_program(CLARICA_FFMPEG ffmpeg)
+find_program(CLARICA_SOX sox)
+
+add_executable(clarica_cli_tests
+  sandbox.cpp
+  compare_test.cpp
+  folder_test.cpp
+  format_test.cpp
+  option_test.cpp
+  pipe_test.cpp
+  plot_test.cpp
+  safety_test.cpp
+  sample_test.cpp)
+set_target_properties(clarica_cli_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_link_libraries(clarica_cli_tests PRIVATE clarica::clarica clarica_audio_files
+                      clarica_warnings doctest::doctest nlohmann_json::nlohmann_json PkgConfig::stb)
+target_compile_definitions(clarica_cli_tests PRIVATE
+  CLARICA_COMMAND_DIR="$<TARGET_FILE_DIR:clarica_cli>"
+  CLARICA_SPEECH_PATH="${CMAKE_CURRENT_SOURCE_DIR}/../../examples/data/speech.wav"
+  CLARICA_HAS_FFMPEG_AND_SOX=$<AND:$<BOOL:${CLARICA_FFMPEG}>,$<BOOL:${CLARICA_SOX}>>)
+# The work is done in the command, so optimising these would only slow the build.
+target_compile_options(clarica_cli_tests PRIVATE -O0)
+add_dependencies(clarica_cli_tests clarica_cli)
+add_test(NAME clarica_cli_tests COMMAND clarica_cli_tests)
+set_tests_properties(clarica_cli_tests PROPERTIES TIMEOUT 300)
