@@ -1,7 +1,7 @@
 """Runs clang-tidy on all the C++ in the tree. Usage: tidy.py BUILD_DIR [UNIT...]
 
-Nearly all of clang-tidy's time goes on walking Eigen, once for each translation unit. So the files
-of a program family are joined into one unit, and their private names must differ.
+Nearly all of clang-tidy's time goes on walking Eigen, once for each translation unit. So related
+files are joined into one unit, and their private names must differ.
 """
 
 import json
@@ -11,16 +11,25 @@ import subprocess
 import sys
 from pathlib import Path
 
-FAMILIES = ("examples/cli", "benchmarks/papers", "benchmarks", "tests")
+# A file joins the unit of the first of these folders that holds it.
+UNITS = {
+    "examples/cli": "cli",
+    "examples": "others",
+    "benchmarks/papers": "papers",
+    "benchmarks": "benchmarks",
+    "tests/cli": "cli_tests",
+    "tests/consumers": "others",
+    "tests/fuzz": "others",
+    "tests": "tests",
+}
 
 
 def sources_by_unit() -> dict[str, list[Path]]:
-    """Each family's own files, and as `others` the headers and the remaining small programs."""
-    units: dict[str, list[Path]] = {"others": sorted(Path("include").rglob("*.hpp"))}
-    for top in ("examples", "benchmarks", "tests"):
-        for source in sorted(Path(top).rglob("*.cpp")):
-            folder = source.parent.as_posix()
-            units.setdefault(folder if folder in FAMILIES else "others", []).append(source)
+    """The headers go with the small programs, so that none is missed for want of a user."""
+    units = {"others": sorted(Path("include").rglob("*.hpp"))}
+    for source in sorted({path for folder in UNITS for path in Path(folder).rglob("*.cpp")}):
+        name = next(name for folder, name in UNITS.items() if source.is_relative_to(folder))
+        units.setdefault(name, []).append(source)
     return units
 
 
@@ -50,7 +59,7 @@ def main() -> int:
     for name, sources in sources_by_unit().items():
         if wanted and name not in wanted:
             continue
-        unit = Path(build, f"tidy_{name.replace('/', '_')}.cpp")
+        unit = Path(build, f"tidy_{name}.cpp")
         unit.write_text(joined(sources), encoding="utf-8")
         print(f"clang-tidy: {name}, {len(sources)} files", flush=True)
         command = ["clang-tidy-19", "--quiet", "--config-file=.clang-tidy", str(unit), "--", *flags]

@@ -72,7 +72,9 @@ LADSPA_Descriptor describe(unsigned long id, const char* label, const char* name
       LADSPA_PORT_CONTROL | LADSPA_PORT_INPUT, LADSPA_PORT_CONTROL | LADSPA_PORT_OUTPUT,
       LADSPA_PORT_AUDIO | LADSPA_PORT_INPUT,   LADSPA_PORT_AUDIO | LADSPA_PORT_OUTPUT,
       LADSPA_PORT_AUDIO | LADSPA_PORT_INPUT,   LADSPA_PORT_AUDIO | LADSPA_PORT_OUTPUT};
-  static const std::array<LADSPA_PortRangeHint, max_ports> ranges{attenuation_range()};
+  // Unless told to use the latency port, sox demands a value or a default for that output too.
+  static const std::array<LADSPA_PortRangeHint, max_ports> ranges{
+      attenuation_range(), LADSPA_PortRangeHint{LADSPA_HINT_DEFAULT_0, 0, 0}};
   return {
       .UniqueID = id,
       .Label = label,

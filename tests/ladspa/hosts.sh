@@ -45,4 +45,5 @@ for label in clarica_mono clarica_stereo; do
     done
     expect_snr sox.wav ffmpeg.wav 90
   done
+  sox noisy.wav -n ladspa "$plugin" "$label" # With no options at all.
 done
