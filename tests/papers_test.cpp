@@ -136,8 +136,9 @@ Signal enhance_at(AnyEnhancer& enhancer, Signal x, float level) {
   return x;
 }
 
-TEST_CASE_TEMPLATE("fixed scales remove noise at any level, and after a mute", AnyEnhancer,
-                   Hong2004, Enhancer<Laplacian, ApproximateMap, FastIca, FixedScales, GatedNoise>,
+TEST_CASE_TEMPLATE("fixed scales remove noise at any level, and after a click or a mute",
+                   AnyEnhancer, Hong2004,
+                   Enhancer<Laplacian, ApproximateMap, FastIca, FixedScales, GatedNoise>,
                    Enhancer<Laplacian, ApproximateMap, FastIca, FixedScales, WhiteNoise>) {
   const Mixture mixture(16000, 0);
   AnyEnhancer enhancer({.sample_rate = 16000});
@@ -146,6 +147,11 @@ TEST_CASE_TEMPLATE("fixed scales remove noise at any level, and after a mute", A
   for (const float level : {1e-3F, 32768.0F}) {
     CHECK(snr(enhanced, enhance_at(enhancer, mixture.noisy, level)) > 80);
   }
+  Signal clicked = mixture.noisy;
+  clicked[15000] = 100;
+  CHECK(snr(std::span(enhanced).last(4000),
+            std::span<const float>(enhancer.enhance(clicked)).last(4000)) > 15);
+
   Signal muted = mixture.noisy;
   std::fill(muted.begin() + 8000, muted.begin() + 16000, 0.0F);
   const Signal resumed = enhancer.enhance(muted);
@@ -187,6 +193,10 @@ TEST_CASE("Kong's fit takes the noise off the scales of an orthogonal basis") {
   const Signal enhanced = enhancer.enhance(mixture.noisy);
   CHECK(snr(mixture.clean, enhanced) > 7);
   CHECK(snr(enhanced, enhance_at(enhancer, mixture.noisy, 1e-3F)) > 40);
+
+  Signal offset = mixture.noisy;
+  for (float& sample : offset) sample += 3;
+  CHECK(snr(mixture.clean, enhancer.enhance(offset)) > 6);
 
   CHECK(enhancer.fit(Signal(8000)).iterations == 0);
   CHECK(enhancer.enhance(Signal(8000)) == Signal(8000));

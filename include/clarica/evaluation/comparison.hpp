@@ -111,13 +111,16 @@ class Comparison {
   /// distance). Means over different pairs do not compare, so rows that failed on some come last.
   template <class Value = double>
   [[nodiscard]] std::vector<Standing> ranking(Value Scores::* measure = &Scores::si_sdr) const {
-    std::vector<Standing> standings;
-    standings.reserve(rows_.size());
-    for (const Row& row : rows_) standings.push_back(row.standing);
-    std::stable_sort(standings.begin(), standings.end(), [&](const Standing& a, const Standing& b) {
+    const auto ahead = [&](const Standing& a, const Standing& b) {
       if (a.pairs != b.pairs) return a.pairs > b.pairs;
       return merit(a.mean).*measure > merit(b.mean).*measure;
-    });
+    };
+    // Ties keep their order. Clang 19 warns inside libstdc++ 12's std::stable_sort.
+    std::vector<Standing> standings;
+    for (const Row& row : rows_) {
+      standings.insert(std::upper_bound(standings.begin(), standings.end(), row.standing, ahead),
+                       row.standing);
+    }
     return standings;
   }
 

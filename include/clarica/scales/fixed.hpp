@@ -18,6 +18,8 @@ class FixedScales {
   /// Makes the state.
   explicit FixedScales(const Setup& setup)
       : noise_share_(setup.model.basis().includes_noise ? 0 : 1),
+        rise_(std::pow(
+            20.0F, static_cast<float>(setup.layout.hop) / static_cast<float>(setup.layout.size))),
         step_(setup.layout.smoothing(3)),
         deviation_(detail::to_lanes(setup.deviation, 1)),
         counted_(detail::to_lanes(std::vector<float>(setup.layout.size, 1), 0)),
@@ -33,9 +35,10 @@ class FixedScales {
                               Values /*exponent*/) {
     const auto lanes = static_cast<Index>(deviation_.size());
     const float step = step_.next();
+    const float weight = frame_weight(frame.energy);
     Lanes speech = Lanes::Zero();
     for (Index i = 0; i < lanes; ++i) {
-      energy_[i] += step * (detail::lanes_at(frame.energy, i) - energy_[i]);
+      energy_[i] += step * (weight * detail::lanes_at(frame.energy, i) - energy_[i]);
       noise_[i] += step * (noise_share_ * detail::lanes_at(noise_variance, i) - noise_[i]);
       // Where noise dominates, the excess is mostly error, so it counts by its share of the energy.
       const Lanes share = (1.0F - noise_[i] / energy_[i]).max(0.1F);
@@ -48,13 +51,30 @@ class FixedScales {
   /// See ScalesPolicy.
   void reset() {
     step_.reset();
+    last_energy_ = 0;
     std::fill(energy_.begin(), energy_.end(), Lanes::Zero());
     std::fill(noise_.begin(), noise_.end(), Lanes::Zero());
   }
 
  private:
+  /// Holds a rise over the mean to 13 dB in a frame's length. Speech soon counts in full, while a
+  /// click, which would set the level for seconds, is over first.
+  float frame_weight(ConstValues energy) {
+    Lanes now = Lanes::Zero();
+    Lanes mean = Lanes::Zero();
+    for (Index i = 0; i < static_cast<Index>(energy_.size()); ++i) {
+      now += counted_[i] * detail::lanes_at(energy, i);
+      mean += counted_[i] * energy_[i];
+    }
+    const float most = rise_ * std::max(mean.sum(), last_energy_);
+    last_energy_ = most > 0 ? std::min(now.sum(), most) : now.sum();
+    return last_energy_ / now.sum();
+  }
+
   float noise_share_;
+  float rise_;
   float trained_energy_ = 0;
+  float last_energy_ = 0;
   detail::RunningWeight step_;
   std::vector<Lanes> deviation_;
   std::vector<Lanes> counted_;

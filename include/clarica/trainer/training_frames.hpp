@@ -14,7 +14,7 @@
 namespace clarica::detail {
 
 /// At most 256 evenly spread stretches of each channel of an interleaved signal, as the pipeline
-/// would take them. A short signal is kept whole.
+/// would take them: each without its mean. A short signal is kept whole.
 template <Sample T>
 std::vector<std::vector<float>> excerpts(std::span<const T> signal, std::size_t channels,
                                          const Layout& layout) {
@@ -26,9 +26,12 @@ std::vector<std::vector<float>> excerpts(std::span<const T> signal, std::size_t 
   for (std::size_t i = 0; i < result.size(); ++i) {
     const T* const first = signal.data() + i / channels * (length / count) * channels;
     result[i].resize(count == 1 ? length : stretch);
+    double sum = 0;
     for (std::size_t n = 0; n < result[i].size(); ++n) {
       result[i][n] = from_sample(first[n * channels + i % channels]);
+      sum += result[i][n];
     }
+    for (float& x : result[i]) x -= static_cast<float>(sum / static_cast<double>(result[i].size()));
   }
   return result;
 }
