@@ -10,6 +10,7 @@ add_library(clarica_audio_files STATIC
   files/audio_reader.cpp
   files/audio_sample.cpp
   files/audio_writer.cpp
+  files/container.cpp
   files/descriptor.cpp
   files/formats.cpp
   files/input_file.cpp
@@ -18,7 +19,6 @@ add_library(clarica_audio_files STATIC
   files/partial_files.cpp
   files/progress.cpp
   files/tags.cpp
-  files/truncation.cpp
   files/wav_stream.cpp)
 set_target_properties(clarica_audio_files PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_features(clarica_audio_files PUBLIC cxx_std_20)

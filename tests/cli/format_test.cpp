@@ -52,6 +52,10 @@ TEST_CASE_FIXTURE(Sandbox, "the extension sets the format, and length and title 
     CHECK(snr_between(noisy_speech(), back.samples) > 6);  // A shift would leave none.
   }
   refuses("clarica denoise in.wav out.m4a", "out.m4a: its extension names no format");
+  save("none.wav", {});
+  refuses("clarica denoise none.wav none.opus", "none.opus: the input has no samples");
+  succeeds("clarica denoise none.wav none.ogg");
+  CHECK(load("none.ogg").samples.empty());
   save("cd.wav", {hiss(100), SF_FORMAT_WAV | SF_FORMAT_PCM_16, 44100});
   refuses("clarica denoise cd.wav cd.opus", "cd.opus: its format cannot hold");
 }
@@ -105,6 +109,34 @@ TEST_CASE_FIXTURE(Sandbox, "a truncated input is reported, and gives no output")
       refuses("clarica denoise " + name + " out.wav", name + ": is truncated");
     }
   }
+}
+
+TEST_CASE_FIXTURE(Sandbox, "an MP3 that does not state its length is read to its end") {
+  // Loud and then silent, so that a guess from the first frame falls far short.
+  std::vector<float> signal = hiss(8000, 0.5F);
+  signal.resize(80000);
+  save("in.mp3", {signal, SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III});
+  std::string bytes = load_bytes("in.mp3");
+  save_bytes("in.mp3", bytes.replace(bytes.find("Xing"), 4, 4, '\0'));
+  succeeds("clarica denoise in.mp3 out.wav");
+  CHECK(load("out.wav").samples.size() >= signal.size());
+}
+
+TEST_CASE_FIXTURE(Sandbox, "what libsndfile would cut short or garble is refused") {
+  save("in.ogg", {speech(), SF_FORMAT_OGG | SF_FORMAT_VORBIS});
+  save_bytes("chain.ogg", load_bytes("in.ogg") + load_bytes("in.ogg"));
+  refuses("clarica denoise chain.ogg out.wav", "chain.ogg: is a chain of Ogg streams");
+  save("in.wav", {hiss(6), SF_FORMAT_WAV | SF_FORMAT_PCM_32});
+  constexpr std::size_t bits_per_sample = 34;
+  save_bytes("in.wav", load_bytes("in.wav").replace(bits_per_sample, 1, 1, char{24}));
+  refuses("clarica denoise in.wav out.wav", "in.wav: has 24-bit samples in four bytes");
+}
+
+TEST_CASE_FIXTURE(Sandbox, "an odd count of bytes gains no sample from padding") {
+  save("in.wav", {hiss(1001), SF_FORMAT_WAV | SF_FORMAT_PCM_U8});
+  succeeds("clarica denoise in.wav out.aiff; clarica denoise in.wav - >out.wav");
+  CHECK(load("out.aiff").samples.size() == 1001);
+  CHECK(load("out.wav").samples.size() == 1001);
 }
 
 TEST_CASE_FIXTURE(Sandbox, "other bad inputs are refused by name and cause") {

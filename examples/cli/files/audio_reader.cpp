@@ -7,20 +7,25 @@
 #include <cstdio>
 #include <string>
 
+#include "files/container.hpp"
 #include "files/input_file.hpp"
-#include "files/truncation.hpp"
 
 namespace clarica::cli {
 
 AudioReader::AudioReader(const fs::path& path)
-    : name_(input_name(path)),
-      file_(open_input(path)),
-      header_(open(info_)),
-      exact_length_(has_exact_length(info_, file_)) {
-  if (!is_stream() && lacks_its_end(header(), info_, file_)) {
-    throw FileError(name_, "is truncated: the end of its audio is missing");
+    : name_(input_name(path)), file_(open_input(path)), header_(open(file_, info_)) {
+  const std::string fault = is_stream() ? "" : container_fault(header(), info_, file_);
+  if (!fault.empty()) throw FileError(name_, fault);
+  if (outruns_its_header(info_, file_)) {
+    endless_ = open_as_raw();
+  } else if (!is_stream() && has_guessed_length(info_, file_)) {
+    // Of a pipe's length libsndfile makes no guess.
+    SF_INFO unused{};
+    endless_ = open(as_pipe(file_, id3_tag_size(file_)), unused);
+  } else {
+    const bool stated = info_.frames < sf_count_t{1} << 48U;
+    exact_length_ = stated && (!is_stream() || sample_bytes(info_.format) > 0);
   }
-  if (outruns_its_header(info_, file_)) endless_ = open_as_raw();
 }
 
 Sound AudioReader::open_as_raw() const {
@@ -29,24 +34,29 @@ Sound AudioReader::open_as_raw() const {
   SF_INFO raw = info_;
   raw.format = SF_FORMAT_RAW | (info_.format & SF_FORMAT_SUBMASK) |
                (little ? SF_ENDIAN_LITTLE : SF_ENDIAN_BIG);
-  if (is_stream()) return open(raw);
+  if (is_stream()) return open(file_, raw);
   sf_count_t start = lseek(file_.number(), 0, SEEK_CUR);
   lseek(file_.number(), 0, SEEK_SET);
-  Sound sound = open(raw);
+  Sound sound = open(file_, raw);
   sf_command(sound.get(), SFC_SET_RAW_START_OFFSET, &start, sizeof start);
   sf_seek(sound.get(), 0, SEEK_SET);
   return sound;
 }
 
-Sound AudioReader::open(SF_INFO& info) const {
+Sound AudioReader::open(const Descriptor& source, SF_INFO& info) const {
   const std::scoped_lock lock(sound_opening_mutex());
   // libsndfile closes the descriptor when it fails, whatever it is told, so it gets its own.
-  Sound sound(sf_open_fd(dup(file_.number()), SFM_READ, &info, SF_TRUE));
+  Sound sound(sf_open_fd(dup(source.number()), SFM_READ, &info, SF_TRUE));
   if (sound) return sound;
   const std::string cause = sf_strerror(nullptr);
-  throw FileError(name_, sf_error(nullptr) == SF_ERR_UNRECOGNISED_FORMAT
-                             ? "is not in a format that libsndfile reads; convert it with ffmpeg"
-                             : "is truncated, corrupt or of an unsupported kind: " + cause);
+  if (sf_error(nullptr) == SF_ERR_UNRECOGNISED_FORMAT) {
+    throw FileError(name_, "is not in a format that libsndfile reads; convert it with ffmpeg");
+  }
+  // libsndfile says the same of a file too short to name its codec.
+  if (cause.find("unimplemented") != std::string::npos && (is_stream() || file_.size() >= 64)) {
+    throw FileError(name_, "has a sample depth or a codec that libsndfile does not support");
+  }
+  throw FileError(name_, "is truncated or corrupt: " + cause);
 }
 
 std::optional<std::size_t> AudioReader::frames() const {

@@ -42,7 +42,7 @@ class AudioReader {
   [[nodiscard]] SNDFILE* header() const { return header_.get(); }
 
  private:
-  [[nodiscard]] Sound open(SF_INFO& info) const;
+  [[nodiscard]] Sound open(const Descriptor& source, SF_INFO& info) const;
   [[nodiscard]] Sound open_as_raw() const;
   std::size_t decode(std::span<float> samples);
 
@@ -50,8 +50,8 @@ class AudioReader {
   Descriptor file_;
   SF_INFO info_{};
   Sound header_;
-  Sound endless_;  // Reads on past the size in a header that was never completed.
-  bool exact_length_;
+  Sound endless_;  // Reads on past a length that is missing or guessed.
+  bool exact_length_ = false;
   sf_count_t position_ = 0;
   std::vector<float> ahead_;
   std::size_t ahead_used_ = 0;

@@ -38,6 +38,11 @@ int choose_format(const fs::path& path, const AudioReader& source) {
                     ".opus, .mp3, .aiff, .caf, .au, .w64 or .rf64");
   }
   const int format = output_format(*wanted, info);
+  // libsndfile counts the byte that pads AIFF to an even size as one more sample.
+  if (*wanted == SF_FORMAT_AIFF && sample_bytes(format) == 1 && info.channels == 1 &&
+      source.frames().value_or(1) % 2 == 1) {
+    return SF_FORMAT_AIFF | SF_FORMAT_PCM_16;
+  }
   if (*wanted != SF_FORMAT_WAV) return format;
   const int encoding = format & SF_FORMAT_SUBMASK;
   if (own == SF_FORMAT_RF64 || expected_bytes(source, format) > max_wav_bytes) {
@@ -154,8 +159,13 @@ void AudioWriter::complete_stream() {
 }
 
 void AudioWriter::commit() {
-  // Some formats get their header only with the first sample.
-  if (bytes_ == 0) sf_command(sound_.get(), SFC_UPDATE_HEADER_NOW, nullptr, 0);
+  if (bytes_ == 0 && (info_.format & SF_FORMAT_SUBMASK) == SF_FORMAT_OPUS) {
+    throw FileError(file_.name(), "the input has no samples, and an Opus file needs some");
+  }
+  // FLAC and MP3 get their header only with the first sample, and Ogg would get it twice.
+  if (bytes_ == 0 && (info_.format & SF_FORMAT_TYPEMASK) != SF_FORMAT_OGG) {
+    sf_command(sound_.get(), SFC_UPDATE_HEADER_NOW, nullptr, 0);
+  }
   const int status = sf_close(sound_.release());
   complete_stream();
   file_.check();

@@ -80,7 +80,7 @@ std::optional<int> format_for_extension(const fs::path& path) {
       {"aifc", SF_FORMAT_AIFF}, {"caf", SF_FORMAT_CAF},
       {"au", SF_FORMAT_AU},     {"snd", SF_FORMAT_AU},
       {"sph", SF_FORMAT_NIST},  {"nist", SF_FORMAT_NIST},
-      {"voc", SF_FORMAT_VOC},   {"paf", SF_FORMAT_PAF}};
+      {"voc", SF_FORMAT_VOC}};
   const auto found = formats.find(extension_of(path));
   return found == formats.end() ? std::nullopt : std::optional(found->second);
 }
