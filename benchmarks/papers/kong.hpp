@@ -52,7 +52,20 @@ class KongExperiment {
                             .hop = 10,
                             .window = clarica::Window::rectangular,
                             .training = {.orthogonalise = true, .from_input = true}}>>;
-  using Tracked = clarica::Enhancer<clarica::Ggm, clarica::ApproximateMap, clarica::FastIca,
+
+  /// A trainer that leaves the basis where it starts, to show what ICA adds to the DCT.
+  struct NoIca {
+    static clarica::Demixing demix(const Eigen::MatrixXf& samples,
+                                   const clarica::IterationCallback& /*callback*/) {
+      return {Eigen::MatrixXd::Identity(samples.rows(), samples.rows()), {}};
+    }
+  };
+  using WithoutIca =
+      clarica::Enhancer<clarica::Ggm, clarica::MlShrinkage, NoIca, clarica::FixedScales,
+                        clarica::WhiteNoise, clarica::KongBasis>;
+
+  template <class Estimator>
+  using Tracked = clarica::Enhancer<clarica::Ggm, Estimator, clarica::FastIca,
                                     clarica::TrackedScales, clarica::WhiteNoise>;
 
   /// A row of the paper's tables: SNRs in decibels.
@@ -106,8 +119,11 @@ class KongExperiment {
     table.add("Kong, published", column, paper.ica);
     add("LiteralKong2004", clarica::LiteralKong2004(options).enhance(noisy));
     add("Kong2004 from the identity", FromIdentity(options).enhance(noisy));
+    add("Kong2004 without ICA", WithoutIca(options).enhance(noisy));
     add("Kong2004", clarica::Kong2004(options).enhance(noisy));
-    add("Tracked", Tracked(options).enhance(noisy));
+    add("Tracked", Tracked<clarica::ApproximateMap>(options).enhance(noisy));
+    add("Tracked for SNR",
+        Tracked<clarica::MlShrinkage>(options, {.scales = {.overestimate = 0.9F}}).enhance(noisy));
   }
 
   clarica::detail::Random random_{1};

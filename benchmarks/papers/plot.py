@@ -17,7 +17,7 @@ KONG_METHODS = (
     "Kong, published",
     "LiteralKong2004",
     "Kong2004",
-    "Tracked",
+    "Tracked for SNR",
     "Wavelet",
     "Median of 5",
 )
