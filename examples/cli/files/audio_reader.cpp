@@ -13,15 +13,13 @@
 namespace clarica::cli {
 
 AudioReader::AudioReader(const fs::path& path)
-    : name_(input_name(path)), file_(open_input(path)), header_(open(file_, info_)) {
+    : name_(input_name(path)), file_(open_input(path)), header_(open(info_)) {
   const std::string fault = is_stream() ? "" : container_fault(header(), info_, file_);
   if (!fault.empty()) throw FileError(name_, fault);
   if (outruns_its_header(info_, file_)) {
     endless_ = open_as_raw();
   } else if (!is_stream() && has_guessed_length(info_, file_)) {
-    // Of a pipe's length libsndfile makes no guess.
-    SF_INFO unused{};
-    endless_ = open(as_pipe(file_, id3_tag_size(file_)), unused);
+    endless_ = open_without_size();
   } else {
     const bool stated = info_.frames < sf_count_t{1} << 48U;
     exact_length_ = stated && (!is_stream() || sample_bytes(info_.format) > 0);
@@ -34,20 +32,45 @@ Sound AudioReader::open_as_raw() const {
   SF_INFO raw = info_;
   raw.format = SF_FORMAT_RAW | (info_.format & SF_FORMAT_SUBMASK) |
                (little ? SF_ENDIAN_LITTLE : SF_ENDIAN_BIG);
-  if (is_stream()) return open(file_, raw);
+  if (is_stream()) return open(raw);
   sf_count_t start = lseek(file_.number(), 0, SEEK_CUR);
   lseek(file_.number(), 0, SEEK_SET);
-  Sound sound = open(file_, raw);
+  Sound sound = open(raw);
   sf_command(sound.get(), SFC_SET_RAW_START_OFFSET, &start, sizeof start);
   sf_seek(sound.get(), 0, SEEK_SET);
   return sound;
 }
 
-Sound AudioReader::open(const Descriptor& source, SF_INFO& info) const {
+// The MPEG decoder makes no guess at the length if it cannot seek to the end.
+Sound AudioReader::open_without_size() {
+  sizeless_ = std::make_unique<Descriptor>(dup(file_.number()));
+  SF_VIRTUAL_IO io{};
+  io.get_filelen = [](void* file) -> sf_count_t { return static_cast<Descriptor*>(file)->size(); };
+  io.seek = [](sf_count_t offset, int whence, void* file) -> sf_count_t {
+    return whence == SEEK_END ? -1
+                              : lseek(static_cast<Descriptor*>(file)->number(), offset, whence);
+  };
+  io.tell = [](void* file) -> sf_count_t {
+    return lseek(static_cast<Descriptor*>(file)->number(), 0, SEEK_CUR);
+  };
+  io.read = [](void* bytes, sf_count_t count, void* file) {
+    const std::span buffer(static_cast<char*>(bytes), static_cast<std::size_t>(count));
+    return static_cast<sf_count_t>(static_cast<Descriptor*>(file)->read(buffer));
+  };
+  lseek(file_.number(), 0, SEEK_SET);
+  SF_INFO unused{};
+  const std::scoped_lock lock(sound_opening_mutex());
+  return checked(sf_open_virtual(&io, SFM_READ, &unused, sizeless_.get()));
+}
+
+Sound AudioReader::open(SF_INFO& info) const {
   const std::scoped_lock lock(sound_opening_mutex());
   // libsndfile closes the descriptor when it fails, whatever it is told, so it gets its own.
-  Sound sound(sf_open_fd(dup(source.number()), SFM_READ, &info, SF_TRUE));
-  if (sound) return sound;
+  return checked(sf_open_fd(dup(file_.number()), SFM_READ, &info, SF_TRUE));
+}
+
+Sound AudioReader::checked(SNDFILE* opened) const {
+  if (opened != nullptr) return Sound(opened);
   const std::string cause = sf_strerror(nullptr);
   if (sf_error(nullptr) == SF_ERR_UNRECOGNISED_FORMAT) {
     throw FileError(name_, "is not in a format that libsndfile reads; convert it with ffmpeg");

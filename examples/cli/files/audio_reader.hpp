@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -42,15 +43,18 @@ class AudioReader {
   [[nodiscard]] SNDFILE* header() const { return header_.get(); }
 
  private:
-  [[nodiscard]] Sound open(const Descriptor& source, SF_INFO& info) const;
+  [[nodiscard]] Sound open(SF_INFO& info) const;
   [[nodiscard]] Sound open_as_raw() const;
+  [[nodiscard]] Sound open_without_size();
+  [[nodiscard]] Sound checked(SNDFILE* opened) const;
   std::size_t decode(std::span<float> samples);
 
   fs::path name_;
   Descriptor file_;
   SF_INFO info_{};
   Sound header_;
-  Sound endless_;  // Reads on past a length that is missing or guessed.
+  std::unique_ptr<Descriptor> sizeless_;  // libsndfile keeps its address.
+  Sound endless_;                         // Reads on past a length that is missing or guessed.
   bool exact_length_ = false;
   sf_count_t position_ = 0;
   std::vector<float> ahead_;

@@ -24,6 +24,16 @@ unsigned byte(const std::string& bytes, std::size_t index) {
   return index < bytes.size() ? static_cast<unsigned char>(bytes[index]) : 0U;
 }
 
+/// The size of the ID3v2 tag that a file starts with, or 0.
+off_t id3_tag_size(const Descriptor& file) {
+  constexpr off_t header_size = 10;
+  const std::string head = bytes_at(file, 0, header_size);
+  if (!head.starts_with("ID3")) return 0;
+  off_t size = 0;
+  for (std::size_t i = 6; i < header_size; ++i) size = size * 128 + byte(head, i);
+  return header_size + size;
+}
+
 /// Whether a size is one of those that writers put in a header when they cannot know it.
 bool is_placeholder_size(std::uint64_t bytes) {
   // sox and arecord write about 2^31, and ffmpeg 2^32 - 1, or 2^63 - 1 where it has the room.
@@ -108,15 +118,6 @@ bool has_guessed_length(const SF_INFO& info, const Descriptor& file) {
   if (codec < SF_FORMAT_MPEG_LAYER_I || codec > SF_FORMAT_MPEG_LAYER_III) return false;
   const std::string frame = bytes_at(file, id3_tag_size(file), 48);
   return frame.find("Xing") == std::string::npos && frame.find("Info") == std::string::npos;
-}
-
-off_t id3_tag_size(const Descriptor& file) {
-  constexpr off_t header_size = 10;
-  const std::string head = bytes_at(file, 0, header_size);
-  if (!head.starts_with("ID3")) return 0;
-  off_t size = 0;
-  for (std::size_t i = 6; i < header_size; ++i) size = size * 128 + byte(head, i);
-  return header_size + size;
 }
 
 }  // namespace clarica::cli

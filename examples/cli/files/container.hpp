@@ -22,7 +22,4 @@ bool outruns_its_header(const SF_INFO& info, const Descriptor& file);
 /// from the first frame, and stops there.
 bool has_guessed_length(const SF_INFO& info, const Descriptor& file);
 
-/// The size of the ID3v2 tag that a file starts with, or 0.
-off_t id3_tag_size(const Descriptor& file);
-
 }  // namespace clarica::cli

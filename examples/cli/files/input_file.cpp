@@ -71,11 +71,4 @@ Descriptor open_input(const fs::path& path) {
   return streams ? relay(head, std::move(file)) : spool(head, file);
 }
 
-Descriptor as_pipe(const Descriptor& file, off_t start) {
-  lseek(file.number(), start, SEEK_SET);
-  std::string head(1, '\0');
-  head.resize(file.read(head));
-  return relay(head, Descriptor(dup(file.number())));
-}
-
 }  // namespace clarica::cli

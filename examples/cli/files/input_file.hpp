@@ -13,7 +13,4 @@ fs::path input_name(const fs::path& path);
 /// \throws FileError if it is missing, unreadable, empty or a terminal.
 Descriptor open_input(const fs::path& path);
 
-/// A pipe that gives a regular file's bytes from `start` on. It moves the file's position.
-Descriptor as_pipe(const Descriptor& file, off_t start);
-
 }  // namespace clarica::cli
