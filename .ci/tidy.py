@@ -9,6 +9,7 @@ import re
 import shlex
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 # A file joins the unit of the first of these folders that holds it.
@@ -52,19 +53,25 @@ def joined(sources: list[Path]) -> str:
     )
 
 
+def passes(unit: Path, sources: list[Path], flags: list[str]) -> bool:
+    unit.write_text(joined(sources), encoding="utf-8")
+    command = ["clang-tidy-19", "--quiet", "--config-file=.clang-tidy", str(unit), "--", *flags]
+    result = subprocess.run(command, check=False, capture_output=True, text=True)
+    report = result.stdout + result.stderr if result.returncode else "clean"
+    print(f"{unit.stem}, {len(sources)} files: {report}", flush=True)
+    return result.returncode == 0
+
+
 def main() -> int:
     build, *wanted = sys.argv[1:]
     flags = ["-std=c++20", *preprocessor_flags(Path(build))]
-    failed = False
-    for name, sources in sources_by_unit().items():
-        if wanted and name not in wanted:
-            continue
-        unit = Path(build, f"tidy_{name}.cpp")
-        unit.write_text(joined(sources), encoding="utf-8")
-        print(f"clang-tidy: {name}, {len(sources)} files", flush=True)
-        command = ["clang-tidy-19", "--quiet", "--config-file=.clang-tidy", str(unit), "--", *flags]
-        failed |= subprocess.run(command, check=False).returncode != 0
-    return 1 if failed else 0
+    units = sources_by_unit()
+    with ThreadPoolExecutor(2) as pool:
+        runs = [
+            pool.submit(passes, Path(build, f"tidy_{name}.cpp"), units[name], flags)
+            for name in wanted or units
+        ]
+    return 0 if all(run.result() for run in runs) else 1
 
 
 if __name__ == "__main__":
