@@ -40,13 +40,14 @@ set(commands
   denoise/whole_folder.cpp
   plot/canvas.cpp
   plot/picture.cpp
-  plot/spectrogram.cpp)
+  plot/spectrogram.cpp
+  train/train.cpp)
 set_source_files_properties(${commands} PROPERTIES UNITY_GROUP commands)
 
 add_executable(clarica_cli
   ${commands}
   engine/engine.cpp
-  train.cpp)
+  train/job.cpp)
 set_target_properties(clarica_cli PROPERTIES OUTPUT_NAME clarica UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_link_libraries(clarica_cli PRIVATE clarica::clarica clarica_audio_files clarica_warnings
                       CLI11::CLI11 nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::stb)

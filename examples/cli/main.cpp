@@ -8,7 +8,7 @@
 #include "denoise/denoise.hpp"
 #include "files/partial_files.hpp"
 #include "files/progress.hpp"
-#include "train.hpp"
+#include "train/train.hpp"
 
 namespace clarica::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include "clarica/estimator/approximate_map.hpp"
 #include "clarica/noise/tracked.hpp"
 #include "clarica/prior/ggm.hpp"
-#include "clarica/scales/tracked.hpp"
+#include "clarica/scales/predicted.hpp"
 #include "clarica/trainer/fast_ica.hpp"
 
 namespace clarica {
@@ -12,7 +12,7 @@ namespace clarica {
 using DefaultPrior = Ggm;                 ///< Of `Enhancer<>`.
 using DefaultEstimator = ApproximateMap;  ///< Of `Enhancer<>`.
 using DefaultTrainer = FastIca;           ///< Of `Enhancer<>`.
-using DefaultScales = TrackedScales;      ///< Of `Enhancer<>`.
+using DefaultScales = PredictedScales;///< Of `Enhancer<>`.
 using DefaultNoise = TrackedNoise;        ///< Of `Enhancer<>`.
 using DefaultBasis = SubbandBasis;        ///< Of `Enhancer<>`.
 

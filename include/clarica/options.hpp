@@ -38,7 +38,7 @@ inline int checked_rate(int sample_rate) {
   return sample_rate;
 }
 
-inline const Options& checked(const Options& options) {
+inline Options checked(const Options& options) {
   checked_rate(options.sample_rate);
   require_range("channels", options.channels, 1, max_channels);
   require_range("max_attenuation_db", options.max_attenuation_db.value_or(0), 0,

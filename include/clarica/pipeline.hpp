@@ -7,8 +7,10 @@
 #include <vector>
 
 #include "clarica/basis/concept.hpp"
+#include "clarica/core/energy.hpp"
 #include "clarica/core/frame_guard.hpp"
 #include "clarica/core/framer.hpp"
+#include "clarica/core/offset.hpp"
 #include "clarica/estimator/concept.hpp"
 #include "clarica/noise/concept.hpp"
 #include "clarica/options.hpp"
@@ -26,18 +28,6 @@ struct PolicySettings {
 };
 
 namespace detail {
-
-/// Keeps a frame's energies positive and within 100 dB of their mean, which it returns.
-CLARICA_FLATTEN inline float floor_energy(Values energy) {
-  const Index lanes = divide_up(energy.size(), lane_count);
-  std::fill(energy.data() + energy.size(), energy.data() + lanes * lane_count, 0.0F);
-  Lanes sum = Lanes::Zero();
-  for (Index i = 0; i < lanes; ++i) sum += lanes_at(energy, i);
-  const float power = sum.sum() / static_cast<float>(energy.size());
-  const float floor = 1e-10F * std::max(power, 1e-24F);
-  for (Index i = 0; i < lanes; ++i) set_lanes(energy, i, lanes_at(energy, i) + floor);
-  return power;
-}
 
 /// Takes frames through basis, noise, scales, estimator and inverse basis.
 ///
@@ -89,6 +79,7 @@ class Pipeline {
     Noise noise;
     Scales scales;
     FrameGuard guard;
+    OffsetRemover offset;
     Eigen::MatrixXf correlation;
     bool correlation_is_due = true;
 
@@ -96,6 +87,7 @@ class Pipeline {
       noise.reset();
       scales.reset();
       guard.reset();
+      offset.reset();
       correlation_is_due = true;
     }
   };
@@ -147,12 +139,12 @@ class Pipeline {
     return setup;
   }
 
-  static std::vector<Group> make_groups(const Setup& setup, Index count, const Settings& settings) {
+  [[nodiscard]] std::vector<Group> make_groups(const Setup& setup, Index count, const Settings& settings) const {
     std::vector<Group> groups;
     groups.reserve(count);
     for (Index i = 0; i < count; ++i) {
       groups.push_back({make_policy<Noise>(setup, settings.noise),
-                        make_policy<Scales>(setup, settings.scales), FrameGuard(setup.layout),
+                        make_policy<Scales>(setup, settings.scales), FrameGuard(setup.layout), OffsetRemover(setup.layout, linked_),
                         Eigen::MatrixXf(setup.full_covariance ? setup.layout.block_size : 0,
                                         setup.layout.size)});
     }
@@ -168,20 +160,23 @@ class Pipeline {
   /// Analyses a frame and updates the group's policies. Returns whether it is to be estimated.
   bool observe(Group& group, const Channels& samples, Index frame) {
     const Index size = layout_.size;
+    const bool admitted = group.guard.admits(samples);
+    if (admitted) group.offset.update(samples);
     const Values energy = values(magnitude, frame);
-    basis_.analyse({samples.data(), size}, values(observed, frame), energy);
-    for (Index member = 1; member < linked_; ++member) {
-      const Values more = values(speech, frame);
-      basis_.analyse({samples.data() + member * samples.outerStride(), size},
-                     values(observed + member, frame), more);
-      const float share = 1 / static_cast<float>(member + 1);
-      for (Index i = 0; i < layout_.lanes(); ++i) {
-        set_lanes(energy, i, (1 - share) * lanes_at(energy, i) + share * lanes_at(more, i));
-      }
+    for (Index member = 0; member < linked_; ++member) {
+      // Two arrays that are not yet in use serve as scratch.
+      const Values centred = values(speech, frame);
+      const Values own_energy = member == 0 ? energy : values(deviation, frame);
+      const ConstValues raw(samples.data() + member * samples.outerStride(), size);
+      if (admitted) group.offset.remove(member, raw, centred);
+      basis_.analyse({admitted ? centred.data() : raw.data(), size},
+                     values(observed + member, frame), own_energy);
+      if (member > 0) pool_energy(energy, own_energy, member);
     }
     if (frame == 0) group.correlation_is_due = true;
-    if (!group.guard.admits(floor_energy(energy))) return false;
+    if (!admitted) return false;
 
+    floor_energy(energy);
     const Frame seen{.energy = {energy.data(), size},
                      .coefficients = {at(observed, frame), size, linked_, span() * stride_},
                      .samples = samples,

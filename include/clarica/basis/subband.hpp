@@ -118,7 +118,7 @@ class SubbandBasis {
       return result;
     }
     const float* const block = blocks.data() + first * lane_count;
-    detail::multiply<Count>(
+    detail::multiply<Count, false>(
         0, Count, lane_count, [&](Index i, Index k) { return spectra[i][first + k]; },
         [&](Index k) { return detail::load(block + k * lane_count); },
         [&](Index i, const Lanes& sum) { result[i] = sum; });

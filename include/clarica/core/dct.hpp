@@ -55,11 +55,11 @@ class CosineSums {
   /// How many Lanes of scratch `run` needs.
   [[nodiscard]] Index scratch_size() const { return 8 * pairs_; }
 
-  /// `sines` may be null. Either output may be `in`.
+  /// Either output may be null, or `in`.
   void run(const float* in, float* cosines, float* sines, Lanes* scratch) const {
     fold(in, scratch);
     for (Index parity = 0; parity < 2; ++parity) {
-      sum_pairs(scratch + 4 * pairs_ * parity, parity, cosines);
+      if (cosines != nullptr) sum_pairs(scratch + 4 * pairs_ * parity, parity, cosines);
       if (sines != nullptr) sum_pairs(scratch + 4 * pairs_ * parity + 2 * pairs_, parity, sines);
     }
   }
@@ -86,7 +86,7 @@ class CosineSums {
   }
 
   /// For each parity and each output, the factors of cos and sin in every pair of rows.
-  CLARICA_FLATTEN void fold(const float* in, Lanes* folded) const {
+  CLARICA_KERNEL void fold(const float* in, Lanes* folded) const {
     for (Index r = 0; r < pairs_; ++r) {
       const Index twin = mirror_ - r;
       const auto rows = sum_row(in, r);
@@ -104,7 +104,7 @@ class CosineSums {
     }
   }
 
-  void sum_pairs(const Lanes* folded, Index parity, float* out) const {
+  CLARICA_KERNEL void sum_pairs(const Lanes* folded, Index parity, float* out) const {
     const float* const outer = outer_.data() + parity;
     const Index rows = rows_;
     // A quarter more than usual, since M / 2 is a multiple of 5 at the common rates.
@@ -143,6 +143,11 @@ class Dct {
   void inverse(float* values, std::vector<Lanes>& scratch) const {
     values[0] *= root_half;
     inverse_.run(values, values, nullptr, scratch.data());
+  }
+
+  /// Applies the transpose of the sine transform, in place.
+  void transposed_sines(float* values, std::vector<Lanes>& scratch) const {
+    inverse_.run(values, nullptr, values, scratch.data());
   }
 
  private:

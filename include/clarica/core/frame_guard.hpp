@@ -15,8 +15,13 @@ class FrameGuard {
   explicit FrameGuard(const Layout& layout)
       : decay_(1 - layout.smoothing(10)), spike_length_(layout.size / layout.hop) {}
 
-  /// Takes the mean energy of the frame's coefficients.
-  bool admits(float power) {
+  bool admits(const Channels& frame) {
+    float power = 0;
+    for (Index c = 0; c < frame.cols(); ++c) {
+      power += sum_of(frame.data() + c * frame.outerStride(), frame.rows(),
+                      [](const auto& x) { return x * x; });
+    }
+    power /= static_cast<float>(frame.size());
     if (power < silence) return false;
     if (peak_ > 0 && power > spike_ratio * peak_ && refused_ < spike_length_) {
       ++refused_;

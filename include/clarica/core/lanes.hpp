@@ -17,10 +17,13 @@
 #if defined(__GNUC__)
 /// Inlines all that a hot loop calls, which -O2 would not do for Eigen's expressions.
 #define CLARICA_FLATTEN [[gnu::flatten]]
+/// The same for a large kernel, which is itself kept out of line so that it is compiled once.
+#define CLARICA_KERNEL [[gnu::flatten, gnu::noinline]]
 /// Unrolls the next loop, so that the array it indexes can live in registers.
 #define CLARICA_UNROLL _Pragma("GCC unroll 16")
 #else
 #define CLARICA_FLATTEN
+#define CLARICA_KERNEL
 #define CLARICA_UNROLL
 #endif
 
@@ -63,6 +66,17 @@ Lanes lanes_at(const View& values, Index i) {
 
 inline void set_lanes(Values values, Index i, const Lanes& lanes) {
   store(values.data() + i * lane_count, lanes);
+}
+
+/// The sum of `term` over some values. `term` takes both Lanes and a float.
+template <class Term>
+CLARICA_FLATTEN float sum_of(const float* values, Index count, Term term) {
+  Lanes lanes = Lanes::Zero();
+  const Index whole = count - count % lane_count;
+  for (Index i = 0; i < whole; i += lane_count) lanes += term(load(values + i));
+  float rest = 0;
+  for (Index i = 0; i < count % lane_count; ++i) rest += term(values[whole + i]);
+  return lanes.sum() + rest;
 }
 
 /// Values in Lanes, padded with `fill`.

@@ -21,7 +21,8 @@ inline constexpr std::size_t register_tile = 2;
 ///
 /// `input` gives Lanes, and `weight` floats or Lanes. At these small sizes Eigen's general product
 /// spends as long on packing as on arithmetic; this keeps `Tile` rows of sums in registers instead.
-template <std::size_t Tile = register_tile, class Weight, class Input, class Output>
+/// Without `Remainder`, the rows must be whole tiles, and less is compiled.
+template <std::size_t Tile = register_tile, bool Remainder = true, class Weight, class Input, class Output>
 CLARICA_FLATTEN void multiply(Index row, Index end, Index depth, Weight weight, Input input,
                               Output output) {
   constexpr auto tile = static_cast<Index>(Tile);
@@ -37,7 +38,7 @@ CLARICA_FLATTEN void multiply(Index row, Index end, Index depth, Weight weight, 
     CLARICA_UNROLL
     for (Index t = 0; t < tile; ++t) output(row + t, sums[t]);
   }
-  if constexpr (Tile > 1) multiply<Tile / 2>(row, end, depth, weight, input, output);
+  if constexpr (Remainder && Tile > 1) multiply<Tile / 2>(row, end, depth, weight, input, output);
 }
 
 }  // namespace clarica::detail

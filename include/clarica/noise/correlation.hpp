@@ -40,7 +40,7 @@ class CorrelationTracker {
             frame.coefficients.data() + channel * frame.coefficients.outerStride();
         Values(y_.data(), size_) =
             ConstValues(y + first, size_) / ConstValues(variance + first, size_).sqrt();
-        add(block, weight);
+        add(block, weight / static_cast<float>(frame.coefficients.cols()));
       }
     }
   }
@@ -69,7 +69,7 @@ class CorrelationTracker {
  private:
   [[nodiscard]] Index blocks() const { return static_cast<Index>(seen_.size()); }
 
-  void add(Index block, float weight) {
+  CLARICA_KERNEL void add(Index block, float weight) {
     seen_[block] = std::min(seen_[block] + weight, 1e6F);
     const float step = weight / std::min(seen_[block], memory_);
     Lanes* const sums = &sums_[block * size_ * height_];

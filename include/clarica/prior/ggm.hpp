@@ -31,8 +31,8 @@ struct Ggm {
   /// sigma^q m^(2 - q) / (q c). The floor on m keeps it finite when q > 2.
   static Lanes variance(const Lanes& m, const Scale& scale) {
     const Lanes& q = scale.exponent;
-    const Lanes log_ratio = detail::log((m / scale.deviation).max(1e-6F));
-    return scale.deviation * scale.deviation * detail::exp((2.0F - q) * log_ratio - log_slope(q));
+    const Lanes floored = m.max(1e-7F * scale.deviation);
+    return floored * floored * detail::exp(q * detail::log(scale.deviation / floored) - log_slope(q));
   }
 
   /// Kong's shrinkage function (eqs. 12 and 13), for any exponent.

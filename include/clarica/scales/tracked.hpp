@@ -14,21 +14,33 @@ class TrackedScales {
   /// What is left of the noise masks the flicker of single coefficients.
   static constexpr float default_attenuation_db = 18;
 
+  /// Settings of TrackedScales.
+  struct Settings {
+    /// The estimate assumes this much more noise than there is, so that the noise's peaks do not
+    /// pass as speech. From 0.5 to 8: 2 sounds best, and 1 gives the best SNR in white noise.
+    float overestimate = 2;
+  };
+
   /// Makes the state.
-  explicit TrackedScales(const Setup& setup)
-      : step_(setup.layout.smoothing(0.2F)), previous_(setup.layout.lanes(), Lanes::Zero()) {}
+  /// \throws std::invalid_argument if a setting is out of range.
+  TrackedScales(const Setup& setup, const Settings& settings)
+      : overestimate_(settings.overestimate),
+        step_(setup.layout.smoothing(0.2F)),
+        previous_(setup.layout.lanes(), Lanes::Zero()) {
+    detail::require_range("overestimate", overestimate_, 0.5, 8);
+  }
 
   /// See ScalesPolicy.
   CLARICA_FLATTEN void update(const Frame& frame, ConstValues noise_variance, Values deviation,
                               Values exponent) {
     for (Index i = 0; i < static_cast<Index>(previous_.size()); ++i) {
       const Lanes energy = detail::lanes_at(frame.energy, i);
-      const Lanes noise = overestimate * detail::lanes_at(noise_variance, i);
+      const Lanes noise = overestimate_ * detail::lanes_at(noise_variance, i);
       const Lanes excess = (energy - noise).max(0.0F);
       const Lanes variance = (previous_[i] + step_ * (excess - previous_[i])).max(0.01F * noise);
       const Lanes gain = variance / (variance + noise);
       previous_[i] = gain * gain * energy;
-      detail::set_lanes(deviation, i, (variance / overestimate).sqrt());
+      detail::set_lanes(deviation, i, (variance * (1 / overestimate_)).sqrt());
       detail::set_lanes(exponent, i, Lanes::Constant(suggested_exponent));
     }
   }
@@ -37,11 +49,10 @@ class TrackedScales {
   void reset() { std::fill(previous_.begin(), previous_.end(), Lanes::Zero()); }
 
  private:
-  /// The estimate assumes this much more noise than there is, so that its peaks do not pass.
-  static constexpr float overestimate = 2;
   /// Near Gaussian, since the scale already holds most of what is known.
   static constexpr float suggested_exponent = 1.7F;
 
+  float overestimate_;
   float step_;
   std::vector<Lanes> previous_;
 };

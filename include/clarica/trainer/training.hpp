@@ -42,15 +42,19 @@ struct TrainingResult {
 
 namespace detail {
 
-/// The first `rows` coefficients of each training frame, in columns.
+/// The first `rows` coefficients of each training frame, in columns, with white noise of rms
+/// `dither` added to the samples.
 template <BasisPolicy Basis>
-Eigen::MatrixXf analyse_frames(Basis& basis, const TrainingFrames& frames, Index rows) {
+Eigen::MatrixXf analyse_frames(Basis& basis, const TrainingFrames& frames, Index rows, float dither = 0) {
   const Index size = basis.layout().size;
   std::vector<float> y(size);
   std::vector<float> energy(size);
   Eigen::MatrixXf coefficients(rows, frames.count());
+  std::vector<float> x(size);
+  Random random(1);
   frames.for_each([&](Index index, ConstValues samples) {
-    basis.analyse(samples, Values(y.data(), size), Values(energy.data(), size));
+    for (Index n = 0; n < size; ++n) x[n] = samples[n] + (dither > 0 ? dither * random.normal() : 0);
+    basis.analyse(ConstValues(x.data(), size), Values(y.data(), size), Values(energy.data(), size));
     std::copy_n(y.begin(), rows, &coefficients(0, index));
   });
   return coefficients;
@@ -139,10 +143,13 @@ TrainingResult train_model(const Trainer& trainer, const TrainingFrames& frames,
   constexpr BasisTraining how = Basis::training;
   LearnedBasis learned = Basis::untrained(options.sample_rate);
   const Index rows = learned.demixing.cols();
+  // Whitening raises a band that the training speech lacks until any noise there swamps every
+  // component. A floor 30 dB down prevents it; an orthogonalised W has no such gain.
+  const float dither = how.orthogonalise || options.noisy ? 0 : 0.03F;
   Basis plain(Model(learned), options.sample_rate);
   const TrainingReport report = learn_blocks(
       how.from_input && options.noisy ? with_bounded_work(trainer, frames.count()) : trainer,
-      analyse_frames(plain, frames, rows), how, options, learned);
+      analyse_frames(plain, frames, rows, dither), how, options, learned);
 
   Basis trained(Model(learned), options.sample_rate);
   const auto coefficients = analyse_frames(trained, frames, rows);

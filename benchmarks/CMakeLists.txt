@@ -1,0 +1,2 @@
+add_subdirectory(papers)
+add_subdirectory(speed)

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "files/file_error.hpp"
+
+namespace clarica::cli {
+
+/// What `clarica train` is asked to do.
+struct TrainingJob {
+  enum class Trainer : std::uint8_t { fastica, natural_gradient };
+
+  std::vector<fs::path> speech;
+  std::vector<fs::path> noise;
+  fs::path output;
+  fs::path model;
+  std::optional<Trainer> trainer;
+  std::optional<int> steps;
+  std::uint64_t seed = 1;
+  int threads = 0;
+  bool dense = false;
+  bool noisy = false;
+  bool from_scratch = false;
+  bool force = false;
+};
+
+inline constexpr int fine_tuning_steps = 2000;
+inline constexpr int from_scratch_steps = 60000;
+
+/// Trains, reports on standard error, and writes the model.
+void run_training(const TrainingJob& job);
+
+}  // namespace clarica::cli

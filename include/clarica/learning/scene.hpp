@@ -1,0 +1,117 @@
+#pragma once
+
+#include <algorithm>
+#include <utility>
+
+#include "clarica/learning/corpus.hpp"
+#include "clarica/learning/effects.hpp"
+#include "clarica/learning/synthetic_noise.hpp"
+
+namespace clarica::detail {
+inline float YY[16]={0.3F,0.12F,0.1F,-4,22,0.15F,0.4F,6,4,0.25F};
+
+/// A training example at 16 kHz. Its speech, if it has any, has unit power.
+struct Scene {
+  Signal clean;
+  Signal noisy;
+  Index bins = 320;  // Fewer when it stands for a stream at a lower sample rate.
+};
+
+/// Mixes scenes on the fly, each unlike any other, since the recordings alone are soon memorised.
+class SceneMixer {
+ public:
+  SceneMixer(const Corpus& speech, const Corpus& noise, Corpus::Part part)
+      : speech_(&speech), noise_(&noise), part_(part) {}
+
+  /// `length` must be whole Lanes.
+  [[nodiscard]] Scene mix(Index length, Random random) const {
+    Scene scene{.clean = draw_speech(length, random), .noisy = draw_noise(length, random)};
+    if (random.chance(YY[6])) {
+      Signal second = draw_noise(length, random);
+      view(scene.noisy) += from_decibels(random.uniform(-20, 0)) * view(second);
+    }
+    if (random.chance(0.12F)) change_suddenly(scene.noisy, random);
+    if (random.chance(0.08F)) limit_band(scene, random);
+    set_rms(scene.clean, 1);
+    const bool nearly_clean = random.chance(0.06F);
+    const float snr_db = nearly_clean ? random.uniform(YY[4], 70) : random.uniform(YY[3], YY[4]);
+    set_rms(scene.noisy, from_decibels(-snr_db));
+    if (!nearly_clean && random.chance(0.2F)) delay_speech(scene.clean, random);
+    view(scene.noisy) += view(scene.clean);
+    return scene;
+  }
+
+ private:
+  Signal draw_speech(Index length, Random& random) const {
+    Signal speech = speech_->draw(part_, length, YY[5], random);
+    equalise(speech, YY[8], random);
+    // A small room is part of the voice, and is to be kept.
+    if (random.chance(0.15F)) reverberate(speech, random.uniform(0.1F, 0.5F), random.uniform(-20, -3), random);
+    return speech;
+  }
+
+  Signal babble(Index length, Random& random) const {
+    Signal voices(padded(length * 5 / 4));
+    for (auto talkers = 3 + random.below(10); talkers > 0; --talkers) {
+      Signal voice = speech_->draw(part_, std::ssize(voices), 0, random);
+      view(voices) += from_decibels(random.uniform(-8, 0)) * view(voice);
+    }
+    reverberate(voices, random.uniform(0.2F, 1), random.uniform(-6, 10), random);
+    Signal noise(length);
+    full_band_.read(voices, 0, random.log_uniform(0.85F, 1.25F), noise);
+    return noise;
+  }
+
+  /// Of unit power.
+  Signal draw_noise(Index length, Random& random) const {
+    const float kind = random.uniform();
+    Signal noise = kind < YY[1]                  ? babble(length, random)
+                   : kind < YY[1] + YY[2]        ? tonal_noise(length, random)
+                   : kind < YY[1] + YY[2] + 0.1F ? coloured_noise(length, random)
+                                                 : noise_->draw(part_, length, YY[0], random);
+    if (random.chance(0.1F)) std::reverse(noise.begin(), noise.end());
+    equalise(noise, YY[7], random);
+    if (random.chance(YY[9])) reverberate(noise, random.uniform(0.1F, 0.9F), random.uniform(-10, 10), random);
+    if (random.chance(0.15F)) modulate(noise, random.log_uniform(0.05F, 1), 5, random);
+    set_rms(noise, 1);
+    return noise;
+  }
+
+  /// Another noise takes over, louder or softer.
+  void change_suddenly(Signal& noise, Random& random) const {
+    Signal next = draw_noise(std::ssize(noise), random);
+    const Index count = random.below(std::ssize(noise));
+    view(noise).tail(count) = from_decibels(random.uniform(-25, 25)) * view(next).tail(count);
+  }
+
+  /// A telephone line or a low sample rate, as it is or upsampled.
+  void limit_band(Scene& scene, Random& random) const {
+    const bool narrow = random.chance(0.7F);
+    const bool telephone = narrow && random.chance(0.4F);
+    for (Signal* signal : {&scene.clean, &scene.noisy}) {
+      Signal limited(signal->size());
+      (telephone ? to_3400_ : narrow ? to_4000_ : to_5500_).read(*signal, 0, 1, limited);
+      Filter high_pass(250, 1.4F, 0, 0, 1);
+      if (telephone) std::ranges::transform(limited, limited.begin(), std::ref(high_pass));
+      *signal = std::move(limited);
+    }
+    if (random.chance(0.6F)) scene.bins = narrow ? 160 : 208;
+  }
+
+  /// Noise alone, for a moment or for the whole scene.
+  static void delay_speech(Signal& speech, Random& random) {
+    const auto delay = std::min<Index>(std::ssize(speech), network_rate * random.log_uniform(0.2F, 3));
+    std::shift_right(speech.begin(), speech.end(), delay);
+    view(speech).head(delay).setZero();
+  }
+
+  const Corpus* speech_;
+  const Corpus* noise_;
+  Corpus::Part part_;
+  Resampler full_band_{1, 8, 5};
+  Resampler to_3400_{0.44, 14, 7};
+  Resampler to_4000_{0.49, 15, 7};
+  Resampler to_5500_{0.67, 21, 7};
+};
+
+}  // namespace clarica::detail

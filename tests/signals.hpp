@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+// Signals for the tests, and ways to compare them.
+
+namespace clarica::test {
+
+using Signal = std::vector<float>;
+using View = std::span<const float>;
+
+/// The bundled clip, seven seconds long, at any rate and without its DC offset.
+Signal speech(int sample_rate = 16000);
+
+Signal white_noise(std::size_t length, float rms, std::uint64_t seed = 1);
+
+/// Noise that falls by 6 dB an octave.
+Signal brown_noise(std::size_t length, float rms, std::uint64_t seed = 1);
+
+Signal tone(std::size_t length, float cycles_per_sample, float amplitude);
+
+/// The first seconds of the clip, in white noise 5 dB under it.
+Signal noisy_speech(float seconds, int sample_rate = 16000);
+
+/// a + b, as long as a.
+Signal sum(View a, View b);
+
+Signal scaled(View signal, float factor);
+
+Signal joined(std::initializer_list<View> parts);
+
+Signal interleaved(const std::vector<Signal>& channels);
+
+Signal channel_of(View signal, std::size_t channel, std::size_t channels);
+
+/// Seconds [from, to) of a signal at 16 kHz.
+View seconds(View signal, double from, double to);
+
+float rms(View signal);
+
+/// The level of a over that of b.
+double ratio_db(View a, View b);
+
+/// The level of the reference over that of the difference; 300 if there is none.
+double agreement_db(View reference, View other);
+
+bool all_finite(View signal);
+
+}  // namespace clarica::test
