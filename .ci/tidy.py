@@ -16,7 +16,6 @@ from pathlib import Path
 UNITS = {
     "examples/cli": "cli",
     "examples": "others",
-    "benchmarks/papers": "papers",
     "benchmarks": "benchmarks",
     "tests/cli": "cli_tests",
     "tests/consumers": "others",

@@ -1,2 +1,3 @@
+add_subdirectory(ablation)
 add_subdirectory(papers)
 add_subdirectory(speed)

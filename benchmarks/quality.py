@@ -16,6 +16,7 @@ import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 import soundfile
 from pesq import PesqError, pesq
@@ -24,6 +25,14 @@ from scipy.signal import resample_poly
 RATE = 16000
 PRESETS = ("default", "light", "hong2004", "kong2004")
 SUFFIXES = (".wav", ".flac")
+
+
+class Row(NamedTuple):
+    """One system's folder of enhanced audio, and the scores that clarica itself gives."""
+
+    audio: Path
+    stoi: float | None
+    si_sdr: float
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -39,6 +48,9 @@ def parse_arguments() -> argparse.Namespace:
         "--presets", nargs="+", choices=PRESETS, default=PRESETS, help="which to score (all)"
     )
     parser.add_argument("--clarica", default="clarica", help="the command, if not on the PATH")
+    parser.add_argument(
+        "--ablation", type=Path, help="the clarica_ablation program: score its variants instead"
+    )
     return parser.parse_args()
 
 
@@ -78,29 +90,44 @@ def mean_pesq(clean: Path, enhanced: Path) -> float:
         return fmean(pool.map(wideband_pesq, references, [enhanced / r.name for r in references]))
 
 
-def print_table(arguments: argparse.Namespace, work: Path) -> None:
+def run_presets(arguments: argparse.Namespace, clean: Path, noisy: Path) -> list[Row]:
     clarica = shutil.which(arguments.clarica)
     if clarica is None:
         raise ValueError(f"cannot find {arguments.clarica}: give its path with --clarica")
+    compare = [clarica, "compare", "--clean", str(clean), "--noisy", str(noisy), "--json"]
+    report = subprocess.run(compare, check=True, stdout=subprocess.PIPE).stdout
+    means = {row["system"]: row for row in json.loads(report)["ranking"]}
+    rows = []
+    for system in dict.fromkeys([noisy.name, *arguments.presets]):
+        enhanced = noisy.parent / system
+        if enhanced != noisy:
+            subprocess.run([clarica, "denoise", noisy, enhanced, "--preset", system], check=True)
+        rows.append(Row(enhanced, means[system]["stoi"], means[system]["si_sdr"]))
+    return rows
+
+
+def run_ablation(program: Path, clean: Path, noisy: Path) -> list[Row]:
+    out = noisy.parent / "ablation"
+    report = subprocess.check_output([program.resolve(), clean, noisy, out], text=True)
+    fields = (line.split("\t") for line in report.splitlines())
+    return [Row(out / name, float(stoi), float(si_sdr)) for name, stoi, si_sdr in fields]
+
+
+def print_table(arguments: argparse.Namespace, work: Path) -> None:
     names = list(audio_by_name(arguments.clean))[:: 2 if arguments.every_second else 1]
     clean, noisy = work / "clean", work / "unprocessed"
     copy_at_16_khz(arguments.clean, names, clean)
     copy_at_16_khz(arguments.noisy, names, noisy)
+    if arguments.ablation:
+        rows = run_ablation(arguments.ablation, clean, noisy)
+    else:
+        rows = run_presets(arguments, clean, noisy)
 
-    report = work / "report.json"
-    compare = [clarica, "compare", "--clean", str(clean), "--noisy", str(noisy)]
-    subprocess.run([*compare, "--json", str(report)], check=True, stdout=subprocess.DEVNULL)
-    means = {row["system"]: row for row in json.loads(report.read_bytes())["ranking"]}
-
-    lines = [f"| Mean of {len(names)} pairs | PESQ | STOI | SI-SDR (dB) |", "|---|--:|--:|--:|"]
-    for system in dict.fromkeys([noisy.name, *arguments.presets]):
-        enhanced = work / system
-        if enhanced != noisy:
-            subprocess.run([clarica, "denoise", noisy, enhanced, "--preset", system], check=True)
-        quality, row = mean_pesq(clean, enhanced), means[system]
-        stoi = "-" if row["stoi"] is None else f"{row['stoi']:.4f}"
-        lines.append(f"| {system} | {quality:.3f} | {stoi} | {row['si_sdr']:.2f} |")
-    print("\n".join(lines))
+    print(f"| Mean of {len(names)} pairs | PESQ | STOI | SI-SDR (dB) |\n|---|--:|--:|--:|")
+    for row in rows:
+        quality = mean_pesq(clean, row.audio)
+        stoi = "-" if row.stoi is None else f"{row.stoi:.4f}"
+        print(f"| {row.audio.name} | {quality:.3f} | {stoi} | {row.si_sdr:.2f} |")
 
 
 def main() -> None:

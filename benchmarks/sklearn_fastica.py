@@ -7,13 +7,14 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.decomposition import FastICA
 from threadpoolctl import threadpool_info, threadpool_limits
 
-Array = NDArray[np.floating]
+Array: TypeAlias = NDArray[np.floating]
 
 
 def hong_contrast(u: Array) -> tuple[Array, Array]:

@@ -16,8 +16,8 @@ struct PosteriorMean {
       const Lanes centre = wiener * e.magnitude;
       const Lanes step = (wiener * e.noise_variance).sqrt() / 2;
       const Lanes offset = cost(centre);
-      Lanes moment = Lanes::Zero();
-      Lanes mass = Lanes::Zero();
+      Lanes moment = 0;
+      Lanes mass = 0;
       for (int i = -8; i <= 8; ++i) {
         const Lanes s = centre + static_cast<float>(i) * step;
         const Lanes weight = (offset - cost(s)).max(-30).min(30).exp();

@@ -27,15 +27,19 @@ template <class Prior, class Estimator, class Trainer, class Scales, class Noise
 void check_untrained_and_trained() {
   using E = Enhancer<Prior, Estimator, Trainer, Scales, Noise, Basis>;
   check_removes_noise(E({.sample_rate = 16000}));
-  const auto brief = E::train(speech(), {.sample_rate = 16000, .max_frames = 300}, {.max_iterations = 1});
+  const auto brief =
+      E::train(speech(), {.sample_rate = 16000, .max_frames = 300}, {.max_iterations = 1});
   CHECK(brief.report.iterations == 1);
   check_removes_noise(E(well_trained<Trainer, Basis>(), {.sample_rate = 16000}));
 }
 
 template <class Prior, class Estimator, class... Trainers>
 void check_both_bases() {
-  (check_untrained_and_trained<Prior, Estimator, Trainers, DefaultScales, DefaultNoise, SubbandBasis>(), ...);
-  (check_untrained_and_trained<Prior, Estimator, Trainers, FixedScales, GatedNoise, HongBasis>(), ...);
+  (check_untrained_and_trained<Prior, Estimator, Trainers, DefaultScales, DefaultNoise,
+                               SubbandBasis>(),
+   ...);
+  (check_untrained_and_trained<Prior, Estimator, Trainers, FixedScales, GatedNoise, HongBasis>(),
+   ...);
 }
 
 }  // namespace
@@ -50,14 +54,15 @@ TEST_CASE_TEMPLATE("every prior, estimator and trainer removes noise with both b
 TEST_CASE("the scales and noise of the papers work in the subband basis, and the reverse") {
   const Options options{.sample_rate = 16000};
   check_removes_noise(Enhancer<Ggm, ApproximateMap, FastIca, FixedScales, GatedNoise>(options));
-  check_removes_noise(Enhancer<Ggm, ApproximateMap, FastIca, TrackedScales, TrackedNoise, HongBasis>(options));
+  check_removes_noise(
+      Enhancer<Ggm, ApproximateMap, FastIca, TrackedScales, TrackedNoise, HongBasis>(options));
   check_removes_noise(LightEnhancer({.sample_rate = 16000, .covariance = Covariance::full}));
 }
 
 TEST_CASE("a policy that returns NaN is never heard") {
   struct Broken {
     static Lanes penalty(const Lanes& m, const Scale& /*scale*/) { return m; }
-    static Lanes variance(const Lanes& m, const Scale& /*scale*/) { return (m - m) / (m - m); }
+    static Lanes variance(const Lanes& m, const Scale& /*scale*/) { return (-m).sqrt(); }
   };
   const Signal noise = white_noise(3000, 1);
   CHECK(agreement_db(noise, Enhancer<Broken>({.sample_rate = 16000}).enhance(noise)) > 15);

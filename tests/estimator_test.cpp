@@ -59,7 +59,8 @@ class Problems {
 
   [[nodiscard]] MatrixXd r(Index p) const {
     const VectorXd d = part(noise_, p).cwiseSqrt();
-    const MatrixXd c = correlation_.middleCols(p % layout_.blocks() * size(), size()).cast<double>();
+    const MatrixXd c =
+        correlation_.middleCols(p % layout_.blocks() * size(), size()).cast<double>();
     return c.cwiseProduct(d * d.transpose());
   }
 
@@ -73,7 +74,8 @@ class Problems {
 
  private:
   [[nodiscard]] VectorXd part(const Eigen::ArrayXf& values, Index p) const {
-    const Index first = p / layout_.blocks() * detail::padded(layout_.size) + p % layout_.blocks() * size();
+    const Index first =
+        p / layout_.blocks() * detail::padded(layout_.size) + p % layout_.blocks() * size();
     return values.segment(first, size()).cast<double>();
   }
 
@@ -114,7 +116,8 @@ TEST_CASE("approximate MAP equals Hong's eq. 15 written literally") {
       for (Index p = 0; p < problems.count(); ++p) {
         const VectorXd y = problems.y(p);
         const VectorXd d = problems.lambda(p).cwiseProduct(y.cwiseAbs()).cwiseInverse();
-        const MatrixXd system = problems.r(p) * d.asDiagonal() + MatrixXd::Identity(y.size(), y.size());
+        const MatrixXd system =
+            problems.r(p) * d.asDiagonal() + MatrixXd::Identity(y.size(), y.size());
         CHECK((system.inverse() * y - problems.s(p)).norm() < 1e-5 * y.norm());
       }
     }
@@ -127,10 +130,12 @@ TEST_CASE("iterative thresholding meets the optimality conditions of eq. 11") {
     int zeros = 0;
     for (Index p = 0; p < problems.count(); ++p) {
       const VectorXd s = problems.s(p);
-      const VectorXd pull = (problems.r(p).inverse() * (problems.y(p) - s)).cwiseProduct(problems.lambda(p));
+      const VectorXd pull =
+          (problems.r(p).inverse() * (problems.y(p) - s)).cwiseProduct(problems.lambda(p));
       for (Index i = 0; i < s.size(); ++i) {
         zeros += s[i] == 0 ? 1 : 0;
-        CHECK((s[i] == 0 ? std::abs(pull[i]) - 1 : std::abs(pull[i] - std::copysign(1, s[i]))) < 2e-3);
+        CHECK((s[i] == 0 ? std::abs(pull[i]) - 1 : std::abs(pull[i] - std::copysign(1, s[i]))) <
+              2e-3);
       }
     }
     CHECK(zeros > 10);
@@ -148,7 +153,8 @@ TEST_CASE("iterative thresholding matches a search over all signs") {
 TEST_CASE("for q < 1, each sweep descends from ML shrinkage") {
   Problems problems(12, 1, 16, 0.5F);
   const auto objectives = [&] {
-    return VectorXd::NullaryExpr(16, [&](Index p) { return problems.objective(p, problems.s(p)); }).eval();
+    return VectorXd::NullaryExpr(16, [&](Index p) { return problems.objective(p, problems.s(p)); })
+        .eval();
   };
   problems.solve<MlShrinkage, Ggm>();
   const VectorXd start = objectives();
@@ -177,7 +183,8 @@ TEST_CASE("a given covariance is taken to the ICA domain by eq. 8, and a sample 
   const Signal clean = speech();
   const Signal noise = brown_noise(clean.size(), 0.05F);
   const auto covariance = [](Index i, Index j) { return 0.0025 * std::pow(0.95, std::abs(i - j)); };
-  const Given::Settings known{.noise = {.covariance = MatrixXd::NullaryExpr(50, 50, covariance).cast<float>()}};
+  const Given::Settings known{
+      .noise = {.covariance = MatrixXd::NullaryExpr(50, 50, covariance).cast<float>()}};
   const Signal noisy = sum(clean, noise);
   const Signal full = Given({.sample_rate = 16000}, known).enhance(noisy);
   const Signal sampled = Given({.sample_rate = 16000}, {.noise = {.sample = noise}}).enhance(noisy);
@@ -185,8 +192,10 @@ TEST_CASE("a given covariance is taken to the ICA domain by eq. 8, and a sample 
   CHECK(agreement_db(clean, full) > agreement_db(clean, noisy) + 2);
 
   CHECK_THROWS_WITH(Given({.sample_rate = 16000}), doctest::Contains("either a noise sample"));
-  CHECK_THROWS_WITH(Given({.sample_rate = 16000}, {.noise = {.sample = Signal(999)}}), doctest::Contains("silent"));
-  CHECK_THROWS_WITH(Given({.sample_rate = 16000}, {.noise = {.sample = Signal(9, 1)}}), doctest::Contains("at least 50"));
+  CHECK_THROWS_WITH(Given({.sample_rate = 16000}, {.noise = {.sample = Signal(999)}}),
+                    doctest::Contains("silent"));
+  CHECK_THROWS_WITH(Given({.sample_rate = 16000}, {.noise = {.sample = Signal(9, 1)}}),
+                    doctest::Contains("at least 50"));
 }
 
 }  // namespace clarica::test

@@ -30,9 +30,10 @@ std::optional<Cause> cause_of_reading(detail::ByteView bytes) {
 /// A version 1 file written from docs/model-format.md by another program, on which this library's
 /// writer had no say. It must open in every later release.
 detail::Bytes version_1_file() {
-  const std::string hex = "434c41524943411a01000000600000003d890b8f57b4c4b0010000004c0000000000000001000000"
-"401f000002000000010000000000803f0000000000000040000080400000803f00000000000000bf"
-"0000803e0000803f0000403f0000803f00004040000000400000003f0200000004000000003800c0";
+  const std::string hex =
+      "434c41524943411a01000000600000003d890b8f57b4c4b0010000004c0000000000000001000000"
+      "401f000002000000010000000000803f0000000000000040000080400000803f00000000000000bf"
+      "0000803e0000803f0000403f0000803f00004040000000400000003f0200000004000000003800c0";
   detail::Bytes bytes;
   for (std::size_t i = 0; i < hex.size(); i += 2) {
     bytes.push_back(static_cast<std::uint8_t>(std::stoi(hex.substr(i, 2), nullptr, 16)));
@@ -58,7 +59,8 @@ TEST_CASE("a version 1 file opens whole, and is written back byte for byte") {
 }
 
 TEST_CASE("a saved model gives the same result") {
-  const auto folder = std::filesystem::temp_directory_path() / ("clarica-" + std::to_string(std::random_device{}()));
+  const auto folder = std::filesystem::temp_directory_path() /
+                      ("clarica-" + std::to_string(std::random_device{}()));
   std::filesystem::create_directory(folder);
   save_model(built_in_dense_model(), folder / "a.model");
   save_model(built_in_model(), folder / "a.model");
@@ -86,7 +88,8 @@ TEST_CASE("every truncation and every damaged byte is named as such") {
 TEST_CASE("contents are checked even under a good checksum") {
   const auto with = [](std::size_t offset, std::uint32_t value) {
     detail::Bytes file = version_1_file();
-    for (std::size_t i = 0; i < 4; ++i) file[offset + i] = static_cast<std::uint8_t>(value >> (8 * i));
+    for (std::size_t i = 0; i < 4; ++i)
+      file[offset + i] = static_cast<std::uint8_t>(value >> (8 * i));
     return cause_of_reading(detail::write_envelope(detail::ByteView(file).subspan(24)));
   };
   CHECK(with(40, 16000) == std::nullopt);             // The sample rate.
@@ -104,9 +107,11 @@ TEST_CASE("contents are checked even under a good checksum") {
 }
 
 TEST_CASE("a model that does not fit is refused as mismatched") {
-  CHECK(cause_of([] { LightEnhancer(built_in_dense_model(), {.sample_rate = 16000}); }) == Cause::mismatched);
+  CHECK(cause_of([] { LightEnhancer(built_in_dense_model(), {.sample_rate = 16000}); }) ==
+        Cause::mismatched);
   CHECK(cause_of([] { Hong2004(built_in_model(), {.sample_rate = 16000}); }) == Cause::mismatched);
-  CHECK(cause_of([] { Kong2004(built_in_dense_model(), {.sample_rate = 16000}); }) == Cause::mismatched);
+  CHECK(cause_of([] { Kong2004(built_in_dense_model(), {.sample_rate = 16000}); }) ==
+        Cause::mismatched);
   CHECK_THROWS_WITH(Hong2004({.sample_rate = 48000}), doctest::Contains("only 16000 Hz"));
 }
 

@@ -78,7 +78,7 @@ TEST_CASE_TEMPLATE("noise is measured at any level, held through speech, and fol
 TEST_CASE("the voice detector hears a burst at once, and hangs over its end") {
   constexpr Layout layout{16000, 32, 16, 32};  // A frame every millisecond.
   detail::VoiceDetector detector(layout);
-  std::vector<Lanes> noise(2, Lanes::Ones());
+  std::vector<Lanes> noise(2, Lanes(1));
   detail::Random random(1);
   const auto voiced = [&](int frames, float power) {
     int count = 0;

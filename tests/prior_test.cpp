@@ -17,7 +17,7 @@ double ggm_penalty(double m, double sigma, double q) {
 }
 
 Lanes random_lanes(detail::Random& random, float low, float high) {
-  return Lanes::NullaryExpr([&] { return random.log_uniform(low, high); });
+  return Lanes::Array::NullaryExpr([&] { return random.log_uniform(low, high); });
 }
 
 /// Checks that `shrink` costs no more than the best of a fine grid.
@@ -27,7 +27,7 @@ void check_against_grid(float q, Penalty penalty) {
   for (int trial = 0; trial < 8; ++trial) {
     const Lanes m = random_lanes(random, 0.1F, 10);
     const Lanes noise = random_lanes(random, 0.05F, 5);
-    const Scale scale{random_lanes(random, 0.1F, 10), Lanes::Constant(q)};
+    const Scale scale{random_lanes(random, 0.1F, 10), Lanes(q)};
     const Lanes found = shrink(Prior{}, m, noise, scale);
     for (Index i = 0; i < lane_count; ++i) {
       const auto cost = [&](double s) {
@@ -58,11 +58,13 @@ Eigen::ArrayXf ggm_samples(double q, Index count) {
 TEST_CASE("the GGM's penalty equals its definition, and its variance matches the slope") {
   for (const float q : {0.25F, 0.5F, 1.0F, 1.7F, 2.0F, 3.5F, 8.0F}) {
     CAPTURE(q);
-    const Scale scale{Lanes::Constant(0.7F), Lanes::Constant(q)};
-    const Lanes m = Lanes::LinSpaced(0.1F, 3);
+    const Scale scale{Lanes(0.7F), Lanes(q)};
+    const Lanes m = Lanes::Array::LinSpaced(0.1F, 3);
     for (Index i = 0; i < lane_count; ++i) {
-      const double slope = (ggm_penalty(m[i] + 1e-6, 0.7, q) - ggm_penalty(m[i] - 1e-6, 0.7, q)) / 2e-6;
-      CHECK(Ggm::penalty(m, scale)[i] / ggm_penalty(m[i], 0.7, q) == doctest::Approx(1).epsilon(1e-4));
+      const double slope =
+          (ggm_penalty(m[i] + 1e-6, 0.7, q) - ggm_penalty(m[i] - 1e-6, 0.7, q)) / 2e-6;
+      CHECK(Ggm::penalty(m, scale)[i] / ggm_penalty(m[i], 0.7, q) ==
+            doctest::Approx(1).epsilon(1e-4));
       CHECK(Ggm::variance(m, scale)[i] * slope / m[i] == doctest::Approx(1).epsilon(1e-4));
     }
   }
@@ -74,7 +76,8 @@ TEST_CASE("shrinkage matches a grid search") {
     check_against_grid<Ggm>(q, [&](double s, double sigma) { return ggm_penalty(s, sigma, q); });
   }
   check_against_grid<Laplacian>(1, [](double s, double sigma) { return ggm_penalty(s, sigma, 1); });
-  check_against_grid<Cauchy>(1, [](double s, double sigma) { return std::log1p(s * s / (sigma * sigma)); });
+  check_against_grid<Cauchy>(
+      1, [](double s, double sigma) { return std::log1p(s * s / (sigma * sigma)); });
 }
 
 TEST_CASE("Kong's four exponents are recovered from samples") {
@@ -87,8 +90,8 @@ TEST_CASE("Kong's four exponents are recovered from samples") {
 
 TEST_CASE("the Laplacian's lambda is the mean magnitude (eq. 19)") {
   const Eigen::ArrayXf samples = Eigen::Array4f(1, -3, 0, 8);
-  const Scale scale{Lanes::Constant(Laplacian::deviation(fit_component(samples))), Lanes::Ones()};
-  CHECK(Laplacian::penalty(Lanes::Constant(3), scale)[0] == doctest::Approx(1));
+  const Scale scale{Lanes(Laplacian::deviation(fit_component(samples))), Lanes(1)};
+  CHECK(Laplacian::penalty(Lanes(3), scale)[0] == doctest::Approx(1));
 }
 
 }  // namespace clarica::test

@@ -16,7 +16,8 @@ thread_local volatile int blocking_calls = 0;
 }  // namespace
 
 // The linker's --wrap sends each call here first.
-// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses, readability-identifier-naming)
+// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses,
+// readability-identifier-naming)
 #define CLARICA_COUNT_CALLS(Result, name, parameters, arguments) \
   extern "C" Result __real_##name parameters;                    \
   extern "C" Result __wrap_##name parameters {                   \
@@ -27,9 +28,11 @@ CLARICA_COUNT_CALLS(void*, malloc, (std::size_t size), (size))
 CLARICA_COUNT_CALLS(void*, calloc, (std::size_t count, std::size_t size), (count, size))
 CLARICA_COUNT_CALLS(void*, realloc, (void* old, std::size_t size), (old, size))
 CLARICA_COUNT_CALLS(void*, _Znwm, (std::size_t size), (size))
-CLARICA_COUNT_CALLS(void*, _ZnwmSt11align_val_t, (std::size_t size, std::align_val_t to), (size, to))
+CLARICA_COUNT_CALLS(void*, _ZnwmSt11align_val_t, (std::size_t size, std::align_val_t to),
+                    (size, to))
 CLARICA_COUNT_CALLS(int, pthread_mutex_lock, (pthread_mutex_t * mutex), (mutex))
-// NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses, readability-identifier-naming)
+// NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses,
+// readability-identifier-naming)
 
 namespace clarica::test {
 namespace {
@@ -48,12 +51,13 @@ TEST_CASE("the counter sees Eigen, the standard containers and locks") {
   std::vector<Lanes> lanes;
   std::mutex mutex;
   CHECK(blocking_calls_in([&] { matrix.setOnes(99, 99); }) == 1);
-  CHECK(blocking_calls_in([&] { lanes.resize(99, Lanes::Ones()); }) == 1);
+  CHECK(blocking_calls_in([&] { lanes.resize(99, Lanes(1)); }) == 1);
   CHECK(blocking_calls_in([&] { const std::lock_guard lock(mutex); }) == 1);
   CHECK(matrix.sum() + lanes.back().sum() == 99 * 99 + 16);
 }
 
-TEST_CASE_TEMPLATE("the real-time members never allocate or lock", E, CLARICA_PRESETS, Thresholding) {
+TEST_CASE_TEMPLATE("the real-time members never allocate or lock", E, CLARICA_PRESETS,
+                   Thresholding) {
   E enhancer({.sample_rate = 16000, .channels = 2});
   Signal floats = joined({noisy_speech(3), Signal(2000)});
   std::vector<std::int16_t> integers(2000, 5);

@@ -19,16 +19,18 @@ double reduction_db(View input, View output, double from, double to) {
 TEST_CASE_TEMPLATE("any length comes back finite and as long", E, CLARICA_PRESETS) {
   E enhancer({.sample_rate = 16000});
   const std::size_t frame = enhancer.latency() + 1;
-  for (const std::size_t length : {frame * 0, frame / frame, frame - 1, frame, frame + 1}) {
+  for (const std::size_t length : {std::size_t{0}, std::size_t{1}, frame - 1, frame, frame + 1}) {
     const Signal output = enhancer.enhance(white_noise(length, 0.1F));
     CHECK(output.size() == length);
     CHECK(all_finite(output));
   }
 }
 
-TEST_CASE_TEMPLATE("silence stays silence, and denoising resumes at once after a mute", E, CLARICA_PRESETS) {
+TEST_CASE_TEMPLATE("silence stays silence, and denoising resumes at once after a mute", E,
+                   CLARICA_PRESETS) {
   const Signal mute(16000);
-  const Signal input = joined({mute, white_noise(16000, 0.05F), mute, white_noise(16000, 0.05F, 2), mute});
+  const Signal input =
+      joined({mute, white_noise(16000, 0.05F), mute, white_noise(16000, 0.05F, 2), mute});
   E enhancer({.sample_rate = 16000});
   const Signal output = enhancer.enhance(input);
   for (const double start : {0, 2, 4}) CHECK(rms(seconds(output, start + 0.02, start + 0.98)) == 0);
@@ -42,19 +44,23 @@ TEST_CASE_TEMPLATE("offsets, clipping and tones do no harm", E, CLARICA_PRESETS)
   Signal clipped = noisy;
   for (float& x : clipped) x = std::clamp(20 * x, -1.0F, 1.0F);
   E enhancer({.sample_rate = 16000});
-  for (const Signal& input : {clipped, tone(16000, 0.0625F, 1), tone(16000, 0.5F - 1e-3F, 1), Signal(16000, 1)}) {
+  for (const Signal& input :
+       {clipped, tone(16000, 0.0625F, 1), tone(16000, 0.5F - 1e-3F, 1), Signal(16000, 1)}) {
     CHECK(ratio_db(enhancer.enhance(input), input) < 0.5);
   }
 
   const Options options{.sample_rate = 16000, .max_attenuation_db = unlimited_attenuation_db};
-  CHECK(agreement_db(denoised<E>(noisy, options), denoised<E>(sum(noisy, Signal(noisy.size(), 0.2F)), options)) > 40);
+  CHECK(agreement_db(denoised<E>(noisy, options),
+                     denoised<E>(sum(noisy, Signal(noisy.size(), 0.2F)), options)) > 40);
 }
 
-TEST_CASE_TEMPLATE("a bad sample affects only the frames that it touches", E, CLARICA_PRESETS, Thresholding) {
+TEST_CASE_TEMPLATE("a bad sample affects only the frames that it touches", E, CLARICA_PRESETS,
+                   Thresholding) {
   using Limits = std::numeric_limits<float>;
   const Signal noisy = noisy_speech(1.5F);
   const Signal expected = denoised<E>(noisy);
-  for (const float bad : {Limits::quiet_NaN(), Limits::infinity(), -Limits::max(), 1e20F, 1e9F, 1e5F}) {
+  for (const float bad :
+       {Limits::quiet_NaN(), Limits::infinity(), -Limits::max(), 1e20F, 1e9F, 1e5F}) {
     CAPTURE(bad);
     Signal damaged = noisy;
     damaged[11111] = bad;
@@ -65,7 +71,8 @@ TEST_CASE_TEMPLATE("a bad sample affects only the frames that it touches", E, CL
   }
 }
 
-TEST_CASE_TEMPLATE("the output stays finite under any mixture of levels", E, CLARICA_PRESETS, Thresholding) {
+TEST_CASE_TEMPLATE("the output stays finite under any mixture of levels", E, CLARICA_PRESETS,
+                   Thresholding) {
   detail::Random random(4);
   Signal wild;
   for (int part = 0; part < 60; ++part) {
@@ -79,7 +86,8 @@ TEST_CASE_TEMPLATE("the output stays finite under any mixture of levels", E, CLA
   CHECK(denormal * 2 > 0);  // Flush-to-zero is still off.
 }
 
-TEST_CASE_TEMPLATE("steady noise falls by 10 dB in the first second, and a rise is followed", E, CLARICA_PRACTICAL_PRESETS) {
+TEST_CASE_TEMPLATE("steady noise falls by 10 dB in the first second, and a rise is followed", E,
+                   CLARICA_PRACTICAL_PRESETS) {
   for (const auto make : {white_noise, brown_noise}) {
     for (const float rise : {3.0F, 100.0F}) {
       const Signal input = joined({make(32000, 0.001F, 1), make(48000, 0.001F * rise, 2)});

@@ -19,7 +19,8 @@ Signal speech(int sample_rate) {
   if (!file.ignore(44)) throw std::runtime_error("cannot read the bundled clip");
   Signal samples;
   for (std::array<char, 2> bytes{}; file.read(bytes.data(), 2);) {
-    const int value = static_cast<signed char>(bytes[1]) * 256 + static_cast<unsigned char>(bytes[0]);
+    const int value =
+        static_cast<signed char>(bytes[1]) * 256 + static_cast<unsigned char>(bytes[0]);
     samples.push_back(static_cast<float>(value) / 32768);
   }
   Values values(samples.data(), std::ssize(samples));

@@ -18,7 +18,7 @@ Signal speech(int sample_rate = 16000);
 Signal white_noise(std::size_t length, float rms, std::uint64_t seed = 1);
 
 /// Noise that falls by 6 dB an octave.
-Signal brown_noise(std::size_t length, float rms, std::uint64_t seed = 1);
+Signal brown_noise(std::size_t length, float level, std::uint64_t seed = 1);
 
 Signal tone(std::size_t length, float cycles_per_sample, float amplitude);
 

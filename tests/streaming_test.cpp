@@ -31,7 +31,8 @@ TEST_CASE_TEMPLATE("the result does not depend on level", E, CLARICA_PRESETS, Th
   }
 }
 
-TEST_CASE_TEMPLATE("at zero attenuation the input returns, delayed by the latency", E, CLARICA_PRESETS) {
+TEST_CASE_TEMPLATE("at zero attenuation the input returns, delayed by the latency", E,
+                   CLARICA_PRESETS) {
   E enhancer({.sample_rate = 16000, .max_attenuation_db = 0});
   const Signal noisy = noisy_speech(0.2F);
   const Signal head = streamed(enhancer, noisy, [] { return 100; });
@@ -39,27 +40,31 @@ TEST_CASE_TEMPLATE("at zero attenuation the input returns, delayed by the latenc
   CHECK(enhancer.enhance(noisy) == noisy);
 }
 
-TEST_CASE_TEMPLATE("enhance is the stream from a fresh state", E, CLARICA_PRACTICAL_PRESETS, Hong2004) {
+TEST_CASE_TEMPLATE("enhance is the stream from a fresh state", E, CLARICA_PRACTICAL_PRESETS,
+                   Hong2004) {
   const Signal noisy = noisy_speech(0.5F);
   E enhancer({.sample_rate = 16000});
   streamed(enhancer, white_noise(1234, 5), [] { return 99; });
   CHECK(enhancer.enhance(noisy) == denoised<E>(noisy));
 }
 
-TEST_CASE_TEMPLATE("any rate and channel count removes noise within 20 ms", E, CLARICA_PRACTICAL_PRESETS, Kong2004) {
+TEST_CASE_TEMPLATE("any rate and channel count removes noise within 20 ms", E,
+                   CLARICA_PRACTICAL_PRESETS, Kong2004) {
   detail::Random random(2);
   const int odd_rate = 8000 + static_cast<int>(random.below(40000));
   for (const int rate : {8000, 11025, odd_rate, 44100, 48000, 192000}) {
     const int channels = rate > 48000 ? 1 : 1 + static_cast<int>(random.below(3));
     CAPTURE(rate);
     CAPTURE(channels);
-    const Options options{.sample_rate = rate, .channels = channels, .link_channels = random.chance(0.5F)};
+    const Options options{
+        .sample_rate = rate, .channels = channels, .link_channels = random.chance(0.5F)};
     CHECK(E(options).latency() * 50 <= static_cast<std::size_t>(rate));
     const Signal noisy = noisy_speech(0.8F, rate);
     Signal clean = speech(rate);
     clean.resize(noisy.size());
     const Signal output = denoised<E>(interleaved(std::vector(channels, noisy)), options);
-    CHECK(agreement_db(clean, channel_of(output, channels - 1, channels)) > agreement_db(clean, noisy) + 3);
+    CHECK(agreement_db(clean, channel_of(output, channels - 1, channels)) >
+          agreement_db(clean, noisy) + 3);
   }
 }
 
@@ -85,7 +90,8 @@ TEST_CASE("attenuation is limited, and changes without a click") {
   CHECK(largest_step < 0.025F);  // The tone's own is 0.02.
 }
 
-TEST_CASE_TEMPLATE("linked channels keep a panned or inverted voice in place", E, CLARICA_PRESETS, Thresholding) {
+TEST_CASE_TEMPLATE("linked channels keep a panned or inverted voice in place", E, CLARICA_PRESETS,
+                   Thresholding) {
   const Signal noisy = noisy_speech(0.7F);
   const Signal three = interleaved({noisy, scaled(noisy, -1), scaled(noisy, 0.25F)});
   const Signal output = denoised<E>(three, {.sample_rate = 16000, .channels = 3});
@@ -95,7 +101,8 @@ TEST_CASE_TEMPLATE("linked channels keep a panned or inverted voice in place", E
   CHECK(agreement_db(denoised<E>(noisy), left) > 40);
 }
 
-TEST_CASE_TEMPLATE("independent channels are separate streams, planar or interleaved", E, CLARICA_PRESETS) {
+TEST_CASE_TEMPLATE("independent channels are separate streams, planar or interleaved", E,
+                   CLARICA_PRESETS) {
   std::vector<Signal> channels{noisy_speech(0.4F), brown_noise(6400, 3)};
   const Options options{.sample_rate = 16000, .channels = 2, .link_channels = false};
   const Signal output = denoised<E>(interleaved(channels), options);
@@ -117,12 +124,14 @@ TEST_CASE("double and 16-bit buffers give the float result, and integers saturat
   const Signal expected = enhancer.enhance(loud);
   REQUIRE(std::ranges::max(expected) > 32768);
 
-  const std::vector<double> doubles = enhancer.enhance(std::vector<double>(loud.begin(), loud.end()));
+  const std::vector<double> doubles =
+      enhancer.enhance(std::vector<double>(loud.begin(), loud.end()));
   CHECK(agreement_db(expected, Signal(doubles.begin(), doubles.end())) > 120);
   const auto integers = enhancer.enhance(std::vector<std::int16_t>(loud.begin(), loud.end()));
   float largest_error = 0;
   for (std::size_t n = 0; n < loud.size(); ++n) {
-    const float error = static_cast<float>(integers[n]) - std::clamp(expected[n], -32768.0F, 32767.0F);
+    const float error =
+        static_cast<float>(integers[n]) - std::clamp(expected[n], -32768.0F, 32767.0F);
     largest_error = std::max(largest_error, std::abs(error));
   }
   CHECK(largest_error < 0.51F);
@@ -148,13 +157,18 @@ TEST_CASE("mismatched buffers are used as far as both go") {
 TEST_CASE("options out of range are refused with the range") {
   using doctest::Contains;
   const float nan = std::numeric_limits<float>::quiet_NaN();
-  CHECK_THROWS_WITH_AS(LightEnhancer({.sample_rate = 7999}), Contains("8000 to 192000"), std::invalid_argument);
-  CHECK_THROWS_WITH(LightEnhancer(built_in_model(), {.sample_rate = 192001}), Contains("8000 to 192000"));
+  CHECK_THROWS_WITH_AS(LightEnhancer({.sample_rate = 7999}), Contains("8000 to 192000"),
+                       std::invalid_argument);
+  CHECK_THROWS_WITH(LightEnhancer(built_in_model(), {.sample_rate = 192001}),
+                    Contains("8000 to 192000"));
   CHECK_THROWS_WITH(LightEnhancer({.sample_rate = 16000, .channels = 0}), Contains("1 to 64"));
   CHECK_THROWS_WITH(LightEnhancer({.sample_rate = 16000, .channels = 65}), Contains("1 to 64"));
-  CHECK_THROWS_WITH(LightEnhancer({.sample_rate = 16000, .max_attenuation_db = -1}), Contains("0 to 120"));
-  CHECK_THROWS_WITH(LightEnhancer({.sample_rate = 16000, .max_attenuation_db = nan}), Contains("0 to 120"));
-  CHECK_THROWS_WITH(Thresholding({.sample_rate = 16000}, {.estimator = {.max_iterations = 0}}), Contains("max_iterations must be from 1"));
+  CHECK_THROWS_WITH(LightEnhancer({.sample_rate = 16000, .max_attenuation_db = -1}),
+                    Contains("0 to 120"));
+  CHECK_THROWS_WITH(LightEnhancer({.sample_rate = 16000, .max_attenuation_db = nan}),
+                    Contains("0 to 120"));
+  CHECK_THROWS_WITH(Thresholding({.sample_rate = 16000}, {.estimator = {.max_iterations = 0}}),
+                    Contains("max_iterations must be from 1"));
 }
 
 }  // namespace clarica::test

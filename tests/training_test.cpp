@@ -24,7 +24,8 @@ void check_usable(const Signal& signal, int max_frames = 400) {
   const Eigen::MatrixXf product = basis.mixing.leftCols(size) * basis.demixing.leftCols(size);
   CHECK(product.isIdentity(1e-2F));
   const Signal noisy = noisy_speech(0.3F);
-  const Signal output = Trainable<Trainer, Basis>(trained.model, {.sample_rate = 16000}).enhance(noisy);
+  const Signal output =
+      Trainable<Trainer, Basis>(trained.model, {.sample_rate = 16000}).enhance(noisy);
   CHECK(ratio_db(output, noisy) < 3);
 }
 
@@ -36,16 +37,19 @@ TEST_CASE("FastICA recovers a known mixture") {
   const Eigen::MatrixXf sources = Eigen::MatrixXf::NullaryExpr(size, 12000, [&] {
     return std::log(1 - random.uniform()) * (random.chance(0.5F) ? 1.0F : -1.0F);
   });
-  const Eigen::MatrixXf mixing = Eigen::MatrixXf::NullaryExpr(size, size, [&] { return random.normal(); });
+  const Eigen::MatrixXf mixing =
+      Eigen::MatrixXf::NullaryExpr(size, size, [&] { return random.normal(); });
   const Demixing found = FastIca{}.demix(Eigen::MatrixXf((mixing * sources).array() + 3));
   CHECK(found.report.converged);
   CHECK(found.report.objective > 0.01);
-  const Eigen::MatrixXd match = (found.matrix * mixing.cast<double>()).rowwise().normalized().cwiseAbs();
+  const Eigen::MatrixXd match =
+      (found.matrix * mixing.cast<double>()).rowwise().normalized().cwiseAbs();
   CHECK(match.rowwise().maxCoeff().minCoeff() > 0.99);
   CHECK(match.colwise().maxCoeff().minCoeff() > 0.99);
 }
 
-TEST_CASE_TEMPLATE("awkward training signals give a usable model or a cause", Trainer, FastIca, NaturalGradientGgm) {
+TEST_CASE_TEMPLATE("awkward training signals give a usable model or a cause", Trainer, FastIca,
+                   NaturalGradientGgm) {
   const Signal telephone = detail::resample(speech(8000), 8000, 16000);
   for (const Signal& signal : {tone(40000, 0.05F, 0.5F), telephone, white_noise(40000, 1e-4F)}) {
     check_usable<Trainer, SubbandBasis>(signal);
@@ -68,7 +72,8 @@ TEST_CASE_TEMPLATE("training 256 dimensions stays finite", Trainer, FastIca, Nat
   detail::Random random(1);
   const Signal clip = speech();
   Eigen::MatrixXf frames(256, 1100);
-  for (auto frame : frames.colwise()) frame = Eigen::VectorXf::Map(&clip[random.below(100000)], 256);
+  for (auto frame : frames.colwise())
+    frame = Eigen::VectorXf::Map(&clip[random.below(100000)], 256);
   const Demixing found = Trainer{.max_iterations = 2}.demix(frames);
   CHECK(found.matrix.allFinite());
   CHECK(std::isfinite(found.report.objective));
@@ -96,11 +101,13 @@ TEST_CASE("training repeats for a seed, reports progress, and can be cancelled")
   const TrainingResult stopped = train(options);
   CHECK(calls == 6);
   CHECK(stopped.report.cancelled);
-  CHECK(all_finite(LightEnhancer(stopped.model, {.sample_rate = 16000}).enhance(noisy_speech(0.2F))));
+  CHECK(
+      all_finite(LightEnhancer(stopped.model, {.sample_rate = 16000}).enhance(noisy_speech(0.2F))));
 }
 
 TEST_CASE("a model trained at one rate serves the others") {
-  const auto trained = LightEnhancer::train(speech(8000), {.sample_rate = 8000}, {.max_iterations = 5});
+  const auto trained =
+      LightEnhancer::train(speech(8000), {.sample_rate = 8000}, {.max_iterations = 5});
   const Signal noisy = noisy_speech(2, 48000);
   const Signal clean = speech(48000);
   const Signal output = LightEnhancer(trained.model, {.sample_rate = 48000}).enhance(noisy);

@@ -36,15 +36,18 @@ class HongProblems {
     speech_ = observed_;
   }
 
-  [[nodiscard]] Setup setup() const { return {basis_.layout(), built_in_dense_model(), true, {}, {}, {}}; }
+  [[nodiscard]] Setup setup() const {
+    return {basis_.layout(), built_in_dense_model(), true, {}, {}, {}};
+  }
 
   /// In batches of 16 frames, as the pipeline does.
   template <class Estimator>
   void solve(Estimator& estimator) {
     for (Index first = 0; first < y.cols(); first += lane_count) {
-      estimator.estimate(Laplacian{}, {basis_.layout(), std::min(lane_count, y.cols() - first), &observed_(0, first),
-                                       &magnitude_(0, first), noise_.data(), deviation_.data(), noise_.data(),
-                                       &correlation_, &speech_(0, first)});
+      estimator.estimate(Laplacian{},
+                         {basis_.layout(), std::min(lane_count, y.cols() - first),
+                          &observed_(0, first), &magnitude_(0, first), noise_.data(),
+                          deviation_.data(), noise_.data(), &correlation_, &speech_(0, first)});
     }
     benchmark::DoNotOptimize(speech_.data());
   }
@@ -66,7 +69,8 @@ class HongProblems {
     const HongBasis basis(built_in_dense_model(), 16000);
     MatrixXf frames(size, std::ssize(signal) / 25 - 1);
     VectorXf energy(size);
-    for (Index t = 0; t < frames.cols(); ++t) basis.analyse({&signal[25 * t], size}, {&frames(0, t), size}, {energy.data(), size});
+    for (Index t = 0; t < frames.cols(); ++t)
+      basis.analyse({&signal[25 * t], size}, {&frames(0, t), size}, {energy.data(), size});
     return frames;
   }
 
@@ -98,20 +102,25 @@ void eq15_with_llt(benchmark::State& state, const Material& material) {
 /// Eq. 11, and whether an estimate is within 1e-4 of its least value.
 class Target {
  public:
-  explicit Target(HongProblems& problems) : problems_(&problems), precision_(problems.r.cast<double>().inverse()) {
+  explicit Target(HongProblems& problems)
+      : problems_(&problems), precision_(problems.r.cast<double>().inverse()) {
     IterativeThresholding exact(problems.setup(), {.tolerance = 0, .max_iterations = 300});
     problems.solve(exact);
     const MatrixXf best = problems.speech();
-    for (Index t = 0; t < best.cols(); ++t) goals_.push_back((1 + 1e-4) * objective(t, best.col(t)));
+    for (Index t = 0; t < best.cols(); ++t)
+      goals_.push_back((1 + 1e-4) * objective(t, best.col(t)));
   }
 
   [[nodiscard]] MatrixXf precision() const { return precision_.cast<float>(); }
-  [[nodiscard]] bool is_met(Index t, const VectorXf& s) const { return objective(t, s) <= goals_[t]; }
+  [[nodiscard]] bool is_met(Index t, const VectorXf& s) const {
+    return objective(t, s) <= goals_[t];
+  }
 
  private:
   [[nodiscard]] double objective(Index t, const VectorXf& s) const {
     const Eigen::VectorXd noise = (problems_->y.col(t) - s).cast<double>();
-    return noise.dot(precision_ * noise) / 2 + s.cwiseAbs().cwiseQuotient(problems_->lambda).cast<double>().sum();
+    return noise.dot(precision_ * noise) / 2 +
+           s.cwiseAbs().cwiseQuotient(problems_->lambda).cast<double>().sum();
   }
 
   const HongProblems* problems_;
@@ -125,7 +134,8 @@ void eq11_with_clarica(benchmark::State& state, const Material& material) {
   const Target target(problems);
   for (int k = 0; k < 20; ++k) {
     const float tolerance = std::ldexp(1.0F, -k);
-    IterativeThresholding estimator(problems.setup(), {.tolerance = tolerance, .max_iterations = 300});
+    IterativeThresholding estimator(problems.setup(),
+                                    {.tolerance = tolerance, .max_iterations = 300});
     problems.solve(estimator);
     const MatrixXf speech = problems.speech();
     Index met = 0;
@@ -143,7 +153,10 @@ void eq11_with_clarica(benchmark::State& state, const Material& material) {
 void eq11_plain(benchmark::State& state, const Material& material) {
   HongProblems problems(material);
   const Target target(problems);
-  const float step = 1 / static_cast<float>(Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd>(target.precision().cast<double>()).eigenvalues().maxCoeff());
+  const float step = 1 / static_cast<float>(Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd>(
+                                                target.precision().cast<double>())
+                                                .eigenvalues()
+                                                .maxCoeff());
   const MatrixXf descent = step * target.precision();
   const VectorXf threshold = step * problems.lambda.cwiseInverse();
   VectorXf s = threshold;
@@ -178,8 +191,10 @@ void eq15_with_clarica(benchmark::State& state, const Material& material) {
 }  // namespace
 
 void register_estimators(const Material& material) {
-  for (const auto& [name, body] : {std::pair{"eq15/clarica", &eq15_with_clarica}, {"eq15/llt", &eq15_with_llt},
-                                   {"eq11/clarica", &eq11_with_clarica}, {"eq11/plain", &eq11_plain}}) {
+  for (const auto& [name, body] : {std::pair{"eq15/clarica", &eq15_with_clarica},
+                                   {"eq15/llt", &eq15_with_llt},
+                                   {"eq11/clarica", &eq11_with_clarica},
+                                   {"eq11/plain", &eq11_plain}}) {
     benchmark::RegisterBenchmark(name, body, std::cref(material))->Unit(benchmark::kMillisecond);
   }
 }

@@ -29,7 +29,8 @@ class RatioReporter : public benchmark::ConsoleReporter {
     ConsoleReporter::ReportRuns(runs);
     for (const Run& run : runs) {
       if (run.run_type == Run::RT_Iteration) {
-        times_[run.run_name.function_name].push_back(run.cpu_accumulated_time / static_cast<double>(run.iterations));
+        times_[run.run_name.function_name].push_back(run.cpu_accumulated_time /
+                                                     static_cast<double>(run.iterations));
       }
     }
   }
@@ -41,7 +42,8 @@ class RatioReporter : public benchmark::ConsoleReporter {
       if (name.starts_with("stream/") && !name.starts_with("stream/speexdsp/")) {
         print_ratio(name, "stream/speexdsp" + name.substr(slash));
       }
-      if (name.starts_with("quiet/")) print_ratio(name, "stream/" + name.substr(6, name.rfind('/') - 6) + "/16000/160");
+      if (name.starts_with("quiet/"))
+        print_ratio(name, "stream/" + name.substr(6, name.rfind('/') - 6) + "/16000/160");
     }
     print_ratio("eq15/clarica", "eq15/llt");
     print_ratio("eq11/clarica", "eq11/plain");
@@ -56,7 +58,8 @@ class RatioReporter : public benchmark::ConsoleReporter {
 
   void print_ratio(const std::string& name, const std::string& peer) {
     if (!times_.contains(name) || !times_.contains(peer)) return;
-    GetOutputStream() << std::setw(7) << median(peer) / median(name) << " x  " << name << "  against  " << peer << "\n";
+    GetOutputStream() << std::setw(7) << median(peer) / median(name) << " x  " << name
+                      << "  against  " << peer << "\n";
   }
 
   std::map<std::string, std::vector<double>> times_;
@@ -64,7 +67,8 @@ class RatioReporter : public benchmark::ConsoleReporter {
 
 /// Takes one of our own options out of the arguments.
 std::string take_option(std::vector<char*>& arguments, std::string_view prefix) {
-  const auto found = std::ranges::find_if(arguments, [&](std::string_view text) { return text.starts_with(prefix); });
+  const auto found = std::ranges::find_if(
+      arguments, [&](std::string_view text) { return text.starts_with(prefix); });
   if (found == arguments.end()) return {};
   std::string value(*found + prefix.size());
   arguments.erase(found);

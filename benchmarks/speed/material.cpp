@@ -28,7 +28,8 @@ std::vector<float> rumble(std::size_t length) {
 
 Material::Material(const std::string& speech_file, const std::string& noise_file)
     : speech(read_at_16_khz(speech_file.empty() ? CLARICA_CLIP : speech_file)),
-      noise(mix_at_snr(speech, noise_file.empty() ? rumble(speech.size()) : read_at_16_khz(noise_file), 5)) {
+      noise(mix_at_snr(
+          speech, noise_file.empty() ? rumble(speech.size()) : read_at_16_khz(noise_file), 5)) {
   for (std::size_t n = 0; n < noise.size(); ++n) noise[n] -= speech[n];
 }
 

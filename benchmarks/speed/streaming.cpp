@@ -57,7 +57,8 @@ void time_stream(State& state, const std::vector<float>& signal, int rate, int b
 }
 
 template <class E>
-void add_stream(const Material& material, const std::string& name, int rate = 16000, int block = 160) {
+void add_stream(const Material& material, const std::string& name, int rate = 16000,
+                int block = 160) {
   add(stream_name(name, rate, block), [=, &material](State& state) {
     time_stream<E>(state, material.noisy(rate, stream_seconds), rate, block);
   });
@@ -72,7 +73,8 @@ void add_deadline(const Material& material, const std::string& name, int rate) {
     time_blocks(state, material.noisy(rate, stream_seconds), rate / 100, [&](auto in, auto out) {
       const auto start = std::chrono::steady_clock::now();
       enhancer.process(in, out);
-      seconds.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+      seconds.push_back(
+          std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     });
     std::ranges::sort(seconds);
     state.counters["percent"] = 1e4 * seconds[seconds.size() * 999 / 1000];
@@ -109,7 +111,8 @@ void add_preset(const Material& material, const std::string& name, const std::ve
       state.counters["real_time_factor"] = Counter(seconds, Counter::kIsIterationInvariantRate);
     });
   }
-  for (const auto& [kind, level] : {std::pair{"silence", 0.0F}, {"denormal", 1e-39F}, {"faint", 1e-10F}}) {
+  for (const auto& [kind, level] :
+       {std::pair{"silence", 0.0F}, {"denormal", 1e-39F}, {"faint", 1e-10F}}) {
     add("quiet/" + name + "/" + kind, [&material, factor = level](State& state) {
       std::vector<float> signal = material.noisy(16000, stream_seconds);
       for (float& x : signal) x *= factor;
@@ -122,7 +125,8 @@ void add_preset(const Material& material, const std::string& name, const std::ve
 template <class Prior, class Estimator>
 void add_both_bases(const Material& material, const std::string& name) {
   add_stream<Enhancer<Prior, Estimator>>(material, "subband-" + name);
-  add_stream<Enhancer<Prior, Estimator, FastIca, FixedScales, GatedNoise, HongBasis>>(material, "dense-" + name);
+  add_stream<Enhancer<Prior, Estimator, FastIca, FixedScales, GatedNoise, HongBasis>>(
+      material, "dense-" + name);
 }
 
 template <class Prior>
@@ -136,7 +140,8 @@ void add_estimators(const Material& material, const std::string& prior) {
 void add_speexdsp(const Material& material, int rate) {
   add(stream_name("speexdsp", rate, rate / 100), [=, &material](State& state) {
     std::vector<std::int16_t> signal;
-    for (const float x : material.noisy(rate, stream_seconds)) signal.push_back(detail::to_sample<std::int16_t>(32768 * x));
+    for (const float x : material.noisy(rate, stream_seconds))
+      signal.push_back(detail::to_sample<std::int16_t>(32768 * x));
     const std::unique_ptr<SpeexPreprocessState, void (*)(SpeexPreprocessState*)> speex(
         speex_preprocess_state_init(rate / 100, rate), speex_preprocess_state_destroy);
     time_blocks(state, signal, rate / 100, [&](auto in, auto out) {

@@ -12,7 +12,7 @@ namespace clarica {
 using DefaultPrior = Ggm;                 ///< Of `Enhancer<>`.
 using DefaultEstimator = ApproximateMap;  ///< Of `Enhancer<>`.
 using DefaultTrainer = FastIca;           ///< Of `Enhancer<>`.
-using DefaultScales = PredictedScales;///< Of `Enhancer<>`.
+using DefaultScales = PredictedScales;    ///< Of `Enhancer<>`.
 using DefaultNoise = TrackedNoise;        ///< Of `Enhancer<>`.
 using DefaultBasis = SubbandBasis;        ///< Of `Enhancer<>`.
 

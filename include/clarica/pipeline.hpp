@@ -106,7 +106,7 @@ class Pipeline {
         estimator_(make_policy<Estimator>(setup, settings.estimator)),
         groups_(make_groups(setup, options.channels / linked_, settings)),
         basis_(std::move(basis)),
-        arrays_((observed + linked_) * span() * layout_.lanes(), Lanes::Ones()) {
+        arrays_((observed + linked_) * span() * layout_.lanes(), Lanes(1)) {
     for (Index frame = 0; frame < span(); ++frame) {
       for (Index i = 0; i < layout_.size; ++i)
         at(exponent, frame)[i] = setup.statistics[i].exponent;
@@ -139,12 +139,14 @@ class Pipeline {
     return setup;
   }
 
-  [[nodiscard]] std::vector<Group> make_groups(const Setup& setup, Index count, const Settings& settings) const {
+  [[nodiscard]] std::vector<Group> make_groups(const Setup& setup, Index count,
+                                               const Settings& settings) const {
     std::vector<Group> groups;
     groups.reserve(count);
     for (Index i = 0; i < count; ++i) {
       groups.push_back({make_policy<Noise>(setup, settings.noise),
-                        make_policy<Scales>(setup, settings.scales), FrameGuard(setup.layout), OffsetRemover(setup.layout, linked_),
+                        make_policy<Scales>(setup, settings.scales), FrameGuard(setup.layout),
+                        OffsetRemover(setup.layout, linked_),
                         Eigen::MatrixXf(setup.full_covariance ? setup.layout.block_size : 0,
                                         setup.layout.size)});
     }
@@ -212,7 +214,7 @@ class Pipeline {
   bool is_sound(Group& group, Index frame) {
     Values estimate = values(speech, frame);
     std::fill(estimate.data() + layout_.size, estimate.data() + stride_, 0.0F);
-    Lanes sum = Lanes::Zero();
+    Lanes sum = 0;
     for (Index i = 0; i < layout_.lanes(); ++i) sum += lanes_at(estimate, i).abs();
     if (magnitude_bits(sum.sum()) < magnitude_bits(1e25F)) return true;
     group.reset();

@@ -15,7 +15,8 @@ add_executable(clarica_cli_tests
   pipe_test.cpp
   plot_test.cpp
   safety_test.cpp
-  sample_test.cpp)
+  sample_test.cpp
+  train_test.cpp)
 set_target_properties(clarica_cli_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(clarica_cli_tests PRIVATE clarica::clarica clarica_audio_files
                       clarica_warnings doctest::doctest nlohmann_json::nlohmann_json PkgConfig::stb)

@@ -22,14 +22,17 @@ constexpr double basis_budget = 20e6;
 constexpr double network_budget = 200e6;
 
 /// The same share of every file, in stretches of four seconds, within a budget of samples.
-std::vector<Recording> read_recordings(const std::vector<fs::path>& files, double budget, Progress& progress) {
+std::vector<Recording> read_recordings(const std::vector<fs::path>& files, double budget,
+                                       Progress& progress) {
   const auto length = [&](const AudioReader& reader) {
-    return reader.frames() ? static_cast<double>(*reader.frames()) : budget / static_cast<double>(files.size());
+    return reader.frames() ? static_cast<double>(*reader.frames())
+                           : budget / static_cast<double>(files.size());
   };
   // A pipe can be opened only once, and so is not measured first.
   double total = 0;
   for (const fs::path& file : files) {
-    total += fs::is_regular_file(file) ? length(AudioReader(file)) : budget / static_cast<double>(files.size());
+    total += fs::is_regular_file(file) ? length(AudioReader(file))
+                                       : budget / static_cast<double>(files.size());
   }
 
   std::vector<Recording> recordings;
@@ -40,7 +43,8 @@ std::vector<Recording> read_recordings(const std::vector<fs::path>& files, doubl
     allowance += std::min(budget / total, 1.0) * length(reader);
     const double stretch = 4.0 * reader.sample_rate();
     if (allowance < std::min(stretch, length(reader))) continue;
-    const Audio audio = read_sample(reader, static_cast<std::size_t>(allowance), static_cast<std::size_t>(stretch));
+    const Audio audio =
+        read_sample(reader, static_cast<std::size_t>(allowance), static_cast<std::size_t>(stretch));
     allowance -= static_cast<double>(audio.frames());
     recordings.push_back({audio.mono(), audio.sample_rate});
   }
@@ -48,46 +52,60 @@ std::vector<Recording> read_recordings(const std::vector<fs::path>& files, doubl
 }
 
 template <class Trainer, class Basis>
-Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech, Progress& progress) {
+Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech,
+                  Progress& progress) {
   // The lowest rate, since a band that only some files have would be learned from few.
   const auto lowest = std::ranges::min_element(speech, {}, &Recording::sample_rate);
   const int rate = lowest == speech.end() ? min_sample_rate : lowest->sample_rate;
   std::vector<std::vector<float>> signals;
   signals.reserve(speech.size());
-  for (const Recording& recording : speech) signals.push_back(detail::resample(recording.samples, recording.sample_rate, rate));
+  for (const Recording& recording : speech)
+    signals.push_back(detail::resample(recording.samples, recording.sample_rate, rate));
   const auto show = [&](const TrainingProgress& now) {
-    progress.show(static_cast<double>(now.block) / static_cast<double>(now.blocks), "basis: iteration " + std::to_string(now.report.iterations));
+    progress.show(static_cast<double>(now.block) / static_cast<double>(now.blocks),
+                  "basis: iteration " + std::to_string(now.report.iterations));
     return true;
   };
-  const auto [model, report] = Enhancer<Ggm, MlShrinkage, Trainer, FixedScales, WhiteNoise, Basis>::train(
-      signals, {.sample_rate = rate, .seed = job.seed, .noisy = job.noisy, .on_progress = show});
+  const auto [model, report] =
+      Enhancer<Ggm, MlShrinkage, Trainer, FixedScales, WhiteNoise, Basis>::train(
+          signals,
+          {.sample_rate = rate, .seed = job.seed, .noisy = job.noisy, .on_progress = show});
   std::ostringstream line;
-  line << "basis: " << (report.converged ? "converged in " : "stopped, usable but not converged, at ") << report.iterations
-       << " iterations; objective " << report.objective;
+  line << "basis: "
+       << (report.converged ? "converged in " : "stopped, usable but not converged, at ")
+       << report.iterations << " iterations; objective " << report.objective;
   progress.message(line.str());
   return model;
 }
 
 template <class Basis>
-Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech, Progress& progress) {
-  return job.trainer == TrainingJob::Trainer::natural_gradient ? learn_basis<NaturalGradientGgm, Basis>(job, speech, progress)
-                                                               : learn_basis<FastIca, Basis>(job, speech, progress);
+Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech,
+                  Progress& progress) {
+  return job.trainer == TrainingJob::Trainer::natural_gradient
+             ? learn_basis<NaturalGradientGgm, Basis>(job, speech, progress)
+             : learn_basis<FastIca, Basis>(job, speech, progress);
 }
 
-NetworkTrainingOptions network_options(const TrainingJob& job, const fs::path& checkpoint, Progress& progress) {
+NetworkTrainingOptions network_options(const TrainingJob& job, const fs::path& checkpoint,
+                                       Progress& progress) {
   const int steps = job.steps.value_or(job.from_scratch ? from_scratch_steps : fine_tuning_steps);
   const auto show = [&progress, steps](const NetworkProgress& now) {
     std::ostringstream line;
     line << "network: step " << now.step << " of " << steps;
     progress.show(static_cast<double>(now.step) / steps, line.str());
     if (now.validation) {
-      line << std::fixed << std::setprecision(4) << "; validation loss " << now.validation->loss << std::setprecision(2)
-           << ", SNR gain " << now.validation->snr_gain_db << " dB";
+      line << std::fixed << std::setprecision(4) << "; validation loss " << now.validation->loss
+           << std::setprecision(2) << ", SNR gain " << now.validation->snr_gain_db << " dB";
       progress.message(line.str());
     }
     return true;
   };
-  return {.steps = steps, .fine_tune = !job.from_scratch, .seed = job.seed, .threads = job.threads, .checkpoint = checkpoint, .on_progress = show};
+  return {.steps = steps,
+          .fine_tune = !job.from_scratch,
+          .seed = job.seed,
+          .threads = job.threads,
+          .checkpoint = checkpoint,
+          .on_progress = show};
 }
 
 /// A header's array is named after its file.
@@ -113,13 +131,16 @@ void run_training(const TrainingJob& job) {
   Progress progress;
   if (noise.empty() || job.from_scratch || job.trainer) {
     const std::vector<Recording> sample = read_recordings(speech, basis_budget, progress);
-    model = job.dense ? learn_basis<HongBasis>(job, sample, progress)
-                      : Model(learn_basis<SubbandBasis>(job, sample, progress).basis(), model.network());
+    model = job.dense
+                ? learn_basis<HongBasis>(job, sample, progress)
+                : Model(learn_basis<SubbandBasis>(job, sample, progress).basis(), model.network());
   }
-  const fs::path checkpoint = noise.empty() || job.output == "-" ? "" : job.output.string() + ".checkpoint";
+  const fs::path checkpoint =
+      noise.empty() || job.output == "-" ? "" : job.output.string() + ".checkpoint";
   if (!noise.empty()) {
     model = train_network(model, read_recordings(speech, network_budget, progress),
-                          read_recordings(noise, network_budget, progress), network_options(job, checkpoint, progress))
+                          read_recordings(noise, network_budget, progress),
+                          network_options(job, checkpoint, progress))
                 .model;
   }
   write_file(job.output, serialised(model, job.output), rules);

@@ -12,32 +12,50 @@ namespace clarica::cli {
 void add_train_command(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("train", "Train a model on your own speech and noise");
   const auto job = std::make_shared<TrainingJob>();
-  const auto add_paths = [&](const std::string& name, std::vector<fs::path>& paths, const std::string& description) {
-    const auto store = [&paths](const std::vector<std::string>& names) { paths.assign(names.begin(), names.end()); };
-    return command.add_option_function<std::vector<std::string>>(name, store, description)->type_name("PATH")->check(not_empty());
+  const auto add_paths = [&](const std::string& name, std::vector<fs::path>& paths,
+                             const std::string& description) {
+    const auto store = [&paths](const std::vector<std::string>& names) {
+      paths.assign(names.begin(), names.end());
+    };
+    return command.add_option_function<std::vector<std::string>>(name, store, description)
+        ->type_name("PATH")
+        ->check(not_empty());
   };
   add_paths("SPEECH", job->speech, "Files or folders of clean speech")->required();
-  add_path(command, "--output", job->output, "The model file; a name ending in .hpp gives a header to embed")
+  add_path(command, "--output", job->output,
+           "The model file; a name ending in .hpp gives a header to embed")
       ->required()
       ->type_name("MODEL");
   command
       .add_option_function<std::string>(
           "--trainer",
           [job](const std::string& name) {
-            job->trainer = name == "fastica" ? TrainingJob::Trainer::fastica : TrainingJob::Trainer::natural_gradient;
+            job->trainer = name == "fastica" ? TrainingJob::Trainer::fastica
+                                             : TrainingJob::Trainer::natural_gradient;
           },
           "How the basis is learned (default: fastica)")
       ->check(CLI::IsMember({"fastica", "natural-gradient"}));
-  auto* noise = add_paths("--noise", job->noise, "Files or folders of noise: fine-tune the network, and keep the basis unless --trainer is given");
-  auto* scratch = command.add_flag("--from-scratch", job->from_scratch, "Learn a new basis and a new network")->needs(noise);
+  auto* noise = add_paths("--noise", job->noise,
+                          "Files or folders of noise: fine-tune the network, and keep the basis "
+                          "unless --trainer is given");
+  auto* scratch =
+      command.add_flag("--from-scratch", job->from_scratch, "Learn a new basis and a new network")
+          ->needs(noise);
   add_path(command, "--model", job->model, "Fine-tune this model, not the built-in one")
       ->needs(noise)
       ->excludes(scratch);
-  command.add_option_function<int>("--steps", [job](int steps) { job->steps = steps; }, "Steps for the network (default: " + std::to_string(fine_tuning_steps) + ", or " + std::to_string(from_scratch_steps) + " from scratch)")
+  command
+      .add_option_function<int>(
+          "--steps", [job](int steps) { job->steps = steps; },
+          "Steps for the network (default: " + std::to_string(fine_tuning_steps) + ", or " +
+              std::to_string(from_scratch_steps) + " from scratch)")
       ->check(number_in(1, 100'000'000))
       ->needs(noise);
-  command.add_option("--jobs", job->threads, "Threads for the network (default: all cores)")->check(number_in(1, 1024))->needs(noise);
-  command.add_flag("--dense", job->dense, "Learn a dense basis, for the hong2004 preset")->excludes(noise);
+  command.add_option("--jobs", job->threads, "Threads for the network (default: all cores)")
+      ->check(number_in(1, 1024))
+      ->needs(noise);
+  command.add_flag("--dense", job->dense, "Learn a dense basis, for the hong2004 preset")
+      ->excludes(noise);
   command.add_flag("--noisy", job->noisy, "The speech holds white noise")->excludes(noise);
   command.add_option("--seed", job->seed, "A seed always gives the same model");
   command.add_flag("--force", job->force, "Replace an existing model");

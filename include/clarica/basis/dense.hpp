@@ -58,7 +58,7 @@ class DenseBasis {
   /// \throws ModelError unless the model has a dense basis of this size and sample rate.
   DenseBasis(const Model& model, int sample_rate)
       : layout_{.sample_rate = sample_rate, .size = size, .hop = Format.hop, .block_size = size},
-        analysis_(size * column_lanes, Lanes::Zero()),
+        analysis_(size * column_lanes, Lanes(0)),
         synthesis_(analysis_) {
     detail::require_basis(model, LearnedBasis::Kind::dense, size);
     const LearnedBasis& basis = model.basis();
@@ -108,7 +108,7 @@ class DenseBasis {
     detail::multiply(
         0, column_lanes, size,
         [&](Index i, Index k) -> const Lanes& { return matrix[k * column_lanes + i]; },
-        [&](Index k) { return Lanes::Constant(x[k]); },
+        [&](Index k) { return Lanes(x[k]); },
         [&](Index i, const Lanes& sum) { detail::store(y.data() + i * lane_count, sum); });
     return y;
   }

@@ -6,7 +6,7 @@
 #include <numbers>
 #include <vector>
 
-#include "clarica/core/lanes.hpp"
+#include "clarica/core/lane_tools.hpp"
 #include "clarica/core/product.hpp"
 
 namespace clarica::detail {
@@ -66,8 +66,8 @@ class CosineSums {
 
  private:
   struct ComplexLanes {
-    Lanes re = Lanes::Zero();
-    Lanes im = Lanes::Zero();
+    Lanes re = 0;
+    Lanes im = 0;
   };
 
   /// The twiddled sums over p, for even v and for odd v.
@@ -75,8 +75,8 @@ class CosineSums {
     std::array<ComplexLanes, 2> sums;
     CLARICA_UNROLL
     for (Index p = 0; p < lane_count; ++p) {
-      sums[p % 2].re += in[rows_ * p + r] * inner_[p].re;
-      sums[p % 2].im += in[rows_ * p + r] * inner_[p].im;
+      sums[p % 2].re = multiply_add(in[rows_ * p + r], inner_[p].re, sums[p % 2].re);
+      sums[p % 2].im = multiply_add(in[rows_ * p + r], inner_[p].im, sums[p % 2].im);
     }
     const auto twiddled = [&w = twiddle_[r]](const Lanes& re, const Lanes& im) {
       return ComplexLanes{re * w.re - im * w.im, re * w.im + im * w.re};
@@ -130,7 +130,7 @@ class Dct {
   explicit Dct(Index size) : forward_(size, 0, 0.5), inverse_(size, 0.5, 0) {}
 
   [[nodiscard]] std::vector<Lanes> make_scratch() const {
-    return {static_cast<std::size_t>(inverse_.scratch_size()), Lanes::Zero()};
+    return std::vector<Lanes>(inverse_.scratch_size());
   }
 
   /// Replaces samples by their DCT. `sines` may be null.

@@ -1,106 +1,147 @@
 #pragma once
 
-#include <vector>
-
-// GCC 12 takes the deliberately undefined operands in its own AVX-512 intrinsics for faults
-// (GCC bug 105593), and reports them even from system headers.
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#include <Eigen/Core>
-#pragma GCC diagnostic pop
-#else
-#include <Eigen/Core>
-#endif
-
-#if defined(__GNUC__)
-/// Inlines all that a hot loop calls, which -O2 would not do for Eigen's expressions.
-#define CLARICA_FLATTEN [[gnu::flatten]]
-/// The same for a large kernel, which is itself kept out of line so that it is compiled once.
-#define CLARICA_KERNEL [[gnu::flatten, gnu::noinline]]
-/// Unrolls the next loop, so that the array it indexes can live in registers.
-#define CLARICA_UNROLL _Pragma("GCC unroll 16")
-#else
-#define CLARICA_FLATTEN
-#define CLARICA_KERNEL
-#define CLARICA_UNROLL
-#endif
+#include "clarica/core/eigen.hpp"
 
 namespace clarica {
-
-using Eigen::Index;
 
 /// How many independent values the library computes at once.
 inline constexpr Index lane_count = 16;
 
-/// Independent values in one to four vector registers. All of Eigen's array functions apply.
-using Lanes = Eigen::Array<float, lane_count, 1>;
+/// Sixteen independent floats in one to four vector registers, with the arithmetic of one float.
+/// A float converts to Lanes, so `1 + x / 2` works. For Eigen's other array functions write
+/// `x.array().tanh()`; the result converts back.
+///
+/// It stands on the packets that Eigen's arrays are made of. As expression templates, the library's
+/// formulas took twice as long to compile, and were not safe with `auto`.
+class Lanes {
+ public:
+  /// The same values as an Eigen type.
+  using Array = Eigen::Array<float, lane_count, 1>;
 
-/// A writable view of one value for each coefficient of a frame.
-using Values = Eigen::Map<Eigen::ArrayXf>;
+  /// Leaves the values unset.
+  Lanes() = default;
 
-/// A read-only view of one value for each coefficient of a frame.
-using ConstValues = Eigen::Map<const Eigen::ArrayXf>;
+  /// The same value in every lane.
+  Lanes(float value) : Lanes(each([=](Index) { return Eigen::internal::pset1<Packet>(value); })) {}
 
-/// A read-only view of a frame, with a column for each linked channel.
-using Channels = Eigen::Map<const Eigen::ArrayXXf, 0, Eigen::OuterStride<>>;
+  /// Evaluates an Eigen expression.
+  template <class Derived>
+  Lanes(const Eigen::ArrayBase<Derived>& values) : Lanes(load(Array(values).data())) {}
 
-namespace detail {
+  /// @{
+  /// Copies go by packets: GCC's own go through memory in smaller pieces, and stall.
+  Lanes(const Lanes& other) noexcept { *this = other; }
+  Lanes& operator=(const Lanes& other) noexcept {  // NOLINT(bugprone-unhandled-self-assignment)
+    CLARICA_UNROLL
+    for (Index i = 0; i < count; ++i) packets_[i] = other.packets_[i];
+    return *this;
+  }
+  ~Lanes() = default;
+  /// @}
 
-inline Lanes load(const float* from) { return Eigen::Map<const Lanes>(from); }
+  /// Reads 16 floats, at any alignment.
+  static Lanes load(const float* from) {
+    return each([=](Index i) { return Eigen::internal::ploadu<Packet>(from + i * width); });
+  }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): written through the map
-inline void store(float* to, const Lanes& lanes) { Eigen::Map<Lanes>{to} = lanes; }
+  /// Writes 16 floats, at any alignment.
+  void store(float* to) const {
+    CLARICA_UNROLL
+    for (Index i = 0; i < count; ++i) Eigen::internal::pstoreu(to + i * width, packets_[i]);
+  }
 
-constexpr Index divide_up(Index count, Index step) { return (count + step - 1) / step; }
+  /// @{
+  /// The values.
+  [[nodiscard]] Eigen::Map<const Array> array() const { return Eigen::Map<const Array>(data()); }
+  [[nodiscard]] const float* data() const { return reinterpret_cast<const float*>(packets_); }
+  float* data() { return reinterpret_cast<float*>(packets_); }
+  float operator[](Index lane) const { return data()[lane]; }
+  float& operator[](Index lane) { return data()[lane]; }
+  /// @}
 
-/// Rounds up to whole Lanes.
-constexpr Index padded(Index count) { return divide_up(count, lane_count) * lane_count; }
+  /// @{
+  /// Lane by lane.
+  friend Lanes operator+(const Lanes& a, const Lanes& b) {
+    return each([&](Index i) { return Eigen::internal::padd(a.packets_[i], b.packets_[i]); });
+  }
+  friend Lanes operator-(const Lanes& a, const Lanes& b) {
+    return each([&](Index i) { return Eigen::internal::psub(a.packets_[i], b.packets_[i]); });
+  }
+  friend Lanes operator*(const Lanes& a, const Lanes& b) {
+    return each([&](Index i) { return Eigen::internal::pmul(a.packets_[i], b.packets_[i]); });
+  }
+  friend Lanes operator/(const Lanes& a, const Lanes& b) {
+    return each([&](Index i) { return Eigen::internal::pdiv(a.packets_[i], b.packets_[i]); });
+  }
+  Lanes operator-() const {
+    return each([&](Index i) { return Eigen::internal::pnegate(packets_[i]); });
+  }
+  Lanes& operator+=(const Lanes& other) { return *this = *this + other; }
+  Lanes& operator-=(const Lanes& other) { return *this = *this - other; }
+  Lanes& operator*=(const Lanes& other) { return *this = *this * other; }
+  Lanes& operator/=(const Lanes& other) { return *this = *this / other; }
+  [[nodiscard]] Lanes min(const Lanes& other) const {
+    return each([&](Index i) { return Eigen::internal::pmin(packets_[i], other.packets_[i]); });
+  }
+  [[nodiscard]] Lanes max(const Lanes& other) const {
+    return each([&](Index i) { return Eigen::internal::pmax(packets_[i], other.packets_[i]); });
+  }
+  [[nodiscard]] Lanes abs() const {
+    return each([&](Index i) { return Eigen::internal::pabs(packets_[i]); });
+  }
+  [[nodiscard]] Lanes sqrt() const {
+    return each([&](Index i) { return Eigen::internal::psqrt(packets_[i]); });
+  }
+  [[nodiscard]] Lanes rsqrt() const {
+    return each([&](Index i) { return Eigen::internal::prsqrt(packets_[i]); });
+  }
+  [[nodiscard]] Lanes exp() const {
+    return each([&](Index i) { return Eigen::internal::pexp(packets_[i]); });
+  }
+  [[nodiscard]] Lanes log() const {
+    return each([&](Index i) { return Eigen::internal::plog(packets_[i]); });
+  }
+  [[nodiscard]] Lanes square() const { return *this * *this; }
+  /// @}
 
-/// The i-th Lanes of a padded view.
-template <class View>
-Lanes lanes_at(const View& values, Index i) {
-  return load(values.data() + i * lane_count);
-}
+  /// a b + c, rounded once where the processor can.
+  friend Lanes multiply_add(const Lanes& a, const Lanes& b, const Lanes& c) {
+    return each([&](Index i) {
+      return Eigen::internal::pmadd(a.packets_[i], b.packets_[i], c.packets_[i]);
+    });
+  }
 
-inline void set_lanes(Values values, Index i, const Lanes& lanes) {
-  store(values.data() + i * lane_count, lanes);
-}
+  /// `then` in the lanes where this is positive, and `otherwise` in the rest.
+  [[nodiscard]] Lanes if_positive(const Lanes& then, const Lanes& otherwise) const {
+    return each([&](Index i) {
+      const Packet mask =
+          Eigen::internal::pcmp_lt(Eigen::internal::pzero(packets_[i]), packets_[i]);
+      return Eigen::internal::pselect(mask, then.packets_[i], otherwise.packets_[i]);
+    });
+  }
 
-/// The sum of `term` over some values. `term` takes both Lanes and a float.
-template <class Term>
-CLARICA_FLATTEN float sum_of(const float* values, Index count, Term term) {
-  Lanes lanes = Lanes::Zero();
-  const Index whole = count - count % lane_count;
-  for (Index i = 0; i < whole; i += lane_count) lanes += term(load(values + i));
-  float rest = 0;
-  for (Index i = 0; i < count % lane_count; ++i) rest += term(values[whole + i]);
-  return lanes.sum() + rest;
-}
+  /// The sum across the lanes.
+  [[nodiscard]] float sum() const {
+    Packet total = packets_[0];
+    CLARICA_UNROLL
+    for (Index i = 1; i < count; ++i) total = Eigen::internal::padd(total, packets_[i]);
+    return Eigen::internal::predux(total);
+  }
 
-/// Values in Lanes, padded with `fill`.
-inline std::vector<Lanes> to_lanes(const std::vector<float>& values, float fill) {
-  const auto size = static_cast<Index>(values.size());
-  std::vector<Lanes> lanes(divide_up(size, lane_count), Lanes::Constant(fill));
-  for (Index i = 0; i < size; ++i) lanes[i / lane_count][i % lane_count] = values[i];
-  return lanes;
-}
+ private:
+  using Packet = Eigen::internal::packet_traits<float>::type;
+  static constexpr Index width = Eigen::internal::packet_traits<float>::size;
+  static constexpr Index count = lane_count / width;
 
-/// The exponential, clamped so that it neither overflows nor turns denormal. This and `log` are
-/// not templates, so each is compiled once however many policies use it.
-inline Lanes exp(const Lanes& x) { return x.max(-60.0F).min(40.0F).exp(); }
+  template <class Make>
+  static Lanes each(Make make) {
+    Lanes result;
+    CLARICA_UNROLL
+    for (Index i = 0; i < count; ++i) result.packets_[i] = make(i);
+    return result;
+  }
 
-inline Lanes log(const Lanes& x) { return x.log(); }
+  Packet packets_[count];  // NOLINT(modernize-avoid-c-arrays): a template would drop its attributes
+};
 
-/// Eigen 3.4 compares and selects one value at a time, so choices are made by arithmetic:
-/// this is 1 where x is positive and 0 where it is not, for |x| over 1e-30.
-inline Lanes is_positive(const Lanes& x) { return (x.min(1.0F).max(0.0F) * 1e30F).min(1.0F); }
-
-/// Takes `chosen` where `mask` is 1 and `otherwise` where it is 0. Both must be finite.
-inline Lanes choose(const Lanes& mask, const Lanes& chosen, const Lanes& otherwise) {
-  return mask * chosen + (1.0F - mask) * otherwise;
-}
-
-}  // namespace detail
 }  // namespace clarica

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "clarica/core/lanes.hpp"
+#include "clarica/core/lane_tools.hpp"
 
 namespace clarica {
 

@@ -21,7 +21,8 @@ class OffsetRemover {
     for (Index c = 0; c < frame.cols(); ++c) {
       const float* const end = frame.data() + c * frame.outerStride() + frame.rows();
       const float sum = sum_of(end - hop_, hop_, [](const auto& x) { return x; });
-      offsets_[c] = from_sample(offsets_[c] + step * (sum / static_cast<float>(hop_) - offsets_[c]));
+      offsets_[c] =
+          from_sample(offsets_[c] + step * (sum / static_cast<float>(hop_) - offsets_[c]));
     }
   }
 

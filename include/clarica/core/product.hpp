@@ -3,7 +3,7 @@
 #include <array>
 #include <cstddef>
 
-#include "clarica/core/lanes.hpp"
+#include "clarica/core/lane_tools.hpp"
 
 namespace clarica::detail {
 
@@ -22,18 +22,19 @@ inline constexpr std::size_t register_tile = 2;
 /// `input` gives Lanes, and `weight` floats or Lanes. At these small sizes Eigen's general product
 /// spends as long on packing as on arithmetic; this keeps `Tile` rows of sums in registers instead.
 /// Without `Remainder`, the rows must be whole tiles, and less is compiled.
-template <std::size_t Tile = register_tile, bool Remainder = true, class Weight, class Input, class Output>
+template <std::size_t Tile = register_tile, bool Remainder = true, class Weight, class Input,
+          class Output>
 CLARICA_FLATTEN void multiply(Index row, Index end, Index depth, Weight weight, Input input,
                               Output output) {
   constexpr auto tile = static_cast<Index>(Tile);
   for (; row + tile <= end; row += tile) {
     std::array<Lanes, Tile> sums;
     CLARICA_UNROLL
-    for (Index t = 0; t < tile; ++t) sums[t].setZero();
+    for (Index t = 0; t < tile; ++t) sums[t] = 0;
     for (Index k = 0; k < depth; ++k) {
       const Lanes x = input(k);
       CLARICA_UNROLL
-      for (Index t = 0; t < tile; ++t) sums[t] += weight(row + t, k) * x;
+      for (Index t = 0; t < tile; ++t) sums[t] = multiply_add(weight(row + t, k), x, sums[t]);
     }
     CLARICA_UNROLL
     for (Index t = 0; t < tile; ++t) output(row + t, sums[t]);

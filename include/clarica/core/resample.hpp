@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "clarica/core/lanes.hpp"
+#include "clarica/core/lane_tools.hpp"
 
 namespace clarica::detail {
 
@@ -42,7 +42,7 @@ class Resampler {
       const auto phase = static_cast<Index>(std::rint((position - whole) * phases));
       const float* const filter = &table_[phase * taps_];
       const Index first = static_cast<Index>(whole) + 1 - taps_ / 2;
-      Lanes sum = Lanes::Zero();
+      Lanes sum = 0;
       if (first >= 0 && first + taps_ <= length) {
         for (Index i = 0; i < taps_; i += lane_count)
           sum += load(filter + i) * load(&in[first + i]);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "clarica/core/lanes.hpp"
+#include "clarica/core/lane_tools.hpp"
 
 namespace clarica::detail {
 

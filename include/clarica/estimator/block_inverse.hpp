@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "clarica/core/lanes.hpp"
+#include "clarica/core/lane_tools.hpp"
 
 namespace clarica::detail {
 
@@ -14,7 +14,7 @@ class BlockInverse {
   BlockInverse(Index size, Index blocks)
       : size_(size),
         height_(divide_up(size, lane_count)),
-        work_((size + 1) * height_, Lanes::Zero()),
+        work_((size + 1) * height_, Lanes(0)),
         inverses_(size * size * blocks) {}
 
   /// Returns the inverses, side by side like the blocks.
@@ -36,7 +36,7 @@ class BlockInverse {
     Lanes* const pivots = &work_[size_ * height_];
     const float reciprocal = 1 / std::max(column(k)[k], 1e-7F);
     std::copy_n(&work_[k * height_], height_, pivots);
-    std::fill_n(&work_[k * height_], height_, Lanes::Zero());
+    std::fill_n(&work_[k * height_], height_, Lanes(0));
     column(k)[k] = 1;
     column(size_)[k] -= 1;
     for (Index j = 0; j < size_; ++j) {

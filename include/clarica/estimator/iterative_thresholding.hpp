@@ -55,9 +55,9 @@ class IterativeThresholding {
     problems_.solve_each(batch, [&]() -> const std::vector<Lanes>& {
       start(prior, precision);
       // A solved lane stands still, so no problem's result depends on its neighbours.
-      Lanes active = Lanes::Ones();
-      for (int i = 0; i < settings_.max_iterations && active.maxCoeff() > 0; ++i) {
-        active *= detail::is_positive(sweep(prior, active) - settings_.tolerance);
+      Lanes active = 1;
+      for (int i = 0; i < settings_.max_iterations && active.sum() > 0; ++i) {
+        active = (sweep(prior, active) - settings_.tolerance).if_positive(active, 0);
       }
       return speech_;
     });
@@ -77,7 +77,7 @@ class IterativeThresholding {
       const Lanes step = 1.0F / problems_.entry(precision, i, i);
       for (Index j = 0; j < size; ++j)
         coupling_[i * size + j] = step * problems_.entry(precision, j, i);
-      coupling_[i * size + i].setZero();
+      coupling_[i * size + i] = 0;
       coefficients_[i] = {step, (e.observed.abs() / e.magnitude).max(1e-4F)};
       speech_[i] = threshold(prior, i, e.observed, e.noise_variance);
       noise_[i] = e.observed - speech_[i];
@@ -95,7 +95,7 @@ class IterativeThresholding {
   template <PriorPolicy Prior>
   CLARICA_FLATTEN Lanes sweep(const Prior& prior, const Lanes& active) {
     const Index size = problems_.size();
-    Lanes largest = Lanes::Zero();
+    Lanes largest = 0;
     for (Index i = 0; i < size; ++i) {
       const Lanes& y = problems_[i].observed;
       const Lanes* const coupling = &coupling_[i * size];
@@ -104,7 +104,7 @@ class IterativeThresholding {
       for (Index j = i + 1; j < size; ++j) target += coupling[j] * noise_[j];
       for (Index j = 0; j < i; ++j) target += coupling[j] * noise_[j];
       const Lanes speech =
-          detail::choose(active, threshold(prior, i, target, coefficients_[i].step), speech_[i]);
+          active.if_positive(threshold(prior, i, target, coefficients_[i].step), speech_[i]);
       largest = largest.max((speech - speech_[i]).abs() - 1e-6F * y.abs());
       speech_[i] = speech;
       noise_[i] = y - speech;

@@ -38,7 +38,7 @@ class LaneProblems {
   /// Entry (i, j) of each problem's block, from blocks that lie side by side.
   [[nodiscard]] Lanes entry(const float* blocks, Index i, Index j) const {
     const float* const first = blocks + j * size() + i;
-    return one_block_ ? Lanes(Lanes::Constant(*first)) : pick(first, block_);
+    return one_block_ ? Lanes(*first) : pick(first, block_);
   }
 
  private:
@@ -66,7 +66,7 @@ class LaneProblems {
       };
       evidence_[i] = {scaled(batch.observed),
                       scaled(batch.magnitude),
-                      Lanes::Ones(),
+                      Lanes(1),
                       {scaled(batch.deviation), pick(batch.exponent + i, offset_)}};
     }
   }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <bit>
-#include <cstddef>
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <vector>
@@ -15,12 +14,13 @@
 namespace clarica::detail::net {
 
 inline constexpr std::uint32_t checkpoint_section = 0x100;
+inline constexpr std::uint32_t checkpoint_size = 8 + weight_count * 3 * 4;
 
 inline void save_checkpoint(const std::filesystem::path& path, std::uint32_t fingerprint, int step,
                             const Optimiser& optimiser) {
   ByteWriter out;
   out.integer(checkpoint_section);
-  out.integer(8 + weight_count * 3 * sizeof(float));
+  out.integer(checkpoint_size);
   out.integer(fingerprint);
   out.integer(step);
   for (const auto* values : {&optimiser.weights, &optimiser.momentum, &optimiser.variance}) {
@@ -30,15 +30,18 @@ inline void save_checkpoint(const std::filesystem::path& path, std::uint32_t fin
 }
 
 /// Returns the steps done.
-inline int load_checkpoint(const std::filesystem::path& path, std::uint32_t fingerprint, Optimiser& optimiser) {
+inline int load_checkpoint(const std::filesystem::path& path, std::uint32_t fingerprint,
+                           Optimiser& optimiser) {
   const Bytes bytes = read_file(path, max_model_size + 1);
-  ByteReader in{read_envelope(bytes)};
-  const bool is_checkpoint = in.integer() == checkpoint_section;
-  in.integer();  // Its length.
-  if (!is_checkpoint || in.integer() != fingerprint) {
+  const bool is_ours = bytes.size() > header_size &&
+                       std::equal(model_magic.begin(), model_magic.end(), bytes.begin());
+  ByteReader in{is_ours ? read_envelope(bytes) : ByteView()};
+  if (!is_ours || in.integer() != checkpoint_section || in.integer() != checkpoint_size ||
+      in.integer() != fingerprint) {
     reject_model(ModelError::Cause::mismatched,
-                 path.string() + " is not a checkpoint of this run: resume with the same recordings, "
-                                 "model, steps and seed, or remove it to start again");
+                 path.string() +
+                     " is not a checkpoint of this run: resume with the same recordings, "
+                     "model, steps and seed, or remove it to start again");
   }
   const auto step = static_cast<int>(in.integer());
   for (auto* values : {&optimiser.weights, &optimiser.momentum, &optimiser.variance}) {

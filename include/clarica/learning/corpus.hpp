@@ -36,7 +36,8 @@ class Corpus {
       if (!std::all_of(recording.samples.begin(), recording.samples.end(), is_finite)) {
         refuse("the training " + kind + " holds a NaN or an infinity");
       }
-      Signal signal = resample(recording.samples, checked_rate(recording.sample_rate), network_rate, 24, 7);
+      Signal signal =
+          resample(recording.samples, checked_rate(recording.sample_rate), network_rate, 24, 7);
       recording.samples = Signal();
       if (signal.size() < shortest || view(signal).maxCoeff() == view(signal).minCoeff()) continue;
       view(signal) /= view(signal).abs().maxCoeff();
@@ -46,7 +47,8 @@ class Corpus {
       signals_.push_back(std::move(signal));
     }
     if (total < 2 * network_rate) {
-      refuse("too little training " + kind + ": it needs two seconds that are not silent or constant");
+      refuse("too little training " + kind +
+             ": it needs two seconds that are not silent or constant");
     }
     for (std::size_t i = 0; i < signals_.size(); ++i) split(signals_[i], i % 20 == 19);
     // Too little to hold any out.
@@ -62,7 +64,8 @@ class Corpus {
       const std::span<const float> source = pick(part, random);
       const auto available = static_cast<std::size_t>(static_cast<double>(source.size()) / step);
       const std::size_t count = std::min(rest.size(), available);
-      const auto start = static_cast<double>(random.below(static_cast<Index>(available - count) + 1));
+      const auto start =
+          static_cast<double>(random.below(static_cast<Index>(available - count) + 1));
       if (speed_spread > 0) {
         resampler_.read(source, start * step, step, rest.first(count));
       } else {
@@ -100,9 +103,9 @@ class Corpus {
   std::span<const float> pick(Part part, Random& random) const {
     const std::vector<Piece>& from = pieces(part);
     const float point = random.uniform(0, from.back().running_chance);
-    return std::partition_point(from.begin(), from.end() - 1, [&](const Piece& piece) {
-             return piece.running_chance < point;
-           })->samples;
+    return std::partition_point(from.begin(), from.end() - 1,
+                                [&](const Piece& piece) { return piece.running_chance < point; })
+        ->samples;
   }
 
   std::vector<Signal> signals_;

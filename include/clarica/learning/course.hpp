@@ -13,7 +13,6 @@
 #include "clarica/learning/lesson.hpp"
 
 namespace clarica::detail::net {
-inline Loss::Weights LW;
 
 /// The batches of a training run, spread over threads. Each of a batch's streams has its own seed
 /// and its own gradient, so the result does not depend on the number of threads.
@@ -30,7 +29,7 @@ class Course {
         speech_(std::move(speech)),
         noise_(std::move(noise)),
         seed_(seed),
-        lessons_(std::min<Index>(threads, batch_size), Lesson(model_, stretch, LW)) {}
+        lessons_(std::min<Index>(threads, batch_size), Lesson(model_, stretch)) {}
 
   Course(const Course&) = delete;  // The mixers point into it.
   Course& operator=(const Course&) = delete;
@@ -49,6 +48,12 @@ class Course {
       losses[i] = lesson.attempt(weights, *stream).loss;
       gradients_.col(i).setZero();
       lesson.add_gradient(weights, &gradients_(0, i));
+      // Users' recordings may hold anything, and one overflow must not end hours of training.
+      if (!is_finite(gradients_.col(i).sum() + static_cast<float>(losses[i]))) {
+        gradients_.col(i).setZero();
+        losses[i] = 0;
+        stream.reset();
+      }
     });
     gradient.setZero(weight_count);
     double loss = 0;
@@ -69,7 +74,8 @@ class Course {
     std::pair<double, double> means;
     for (const Marks& m : marks) {
       means.first += m.loss / static_cast<double>(scenes);
-      means.second += 10 * std::log10((m.error_before + 1e-3) / (m.error_after + 1e-3)) / static_cast<double>(scenes);
+      means.second += 10 * std::log10((m.error_before + 1e-3) / (m.error_after + 1e-3)) /
+                      static_cast<double>(scenes);
     }
     return means;
   }

@@ -10,7 +10,6 @@
 #include "clarica/network/layers.hpp"
 
 namespace clarica::detail {
-inline float XX[16]={1,80,0,0};
 
 /// Audible disturbance: a differentiable sketch of the perceptual model in ITU-T P.862, whose
 /// constants it borrows. Errors count in loudness on the Bark scale, added sound more than lost
@@ -31,15 +30,18 @@ class Disturbance {
             Spectrogram::Array& d_power) {
     const Index frames = clean.cols();
     // Speech is heard at a fixed level, taken from 350 to 3,250 Hz.
-    const float level = std::max(clean.middleRows(22, 186).sum() / static_cast<float>(frames), 25.0F);
+    const float level =
+        std::max(clean.middleRows(22, 186).sum() / static_cast<float>(frames), 25.0F);
     const Vector scale = 8e8F / band_width / level * sensitivity_;
     frames_.resize(frames);
-    for (Index t = 0; t < frames; ++t) frames_[t] = compare(pool(&clean(0, t)) * scale, pool(&power(0, t)) * scale);
+    for (Index t = 0; t < frames; ++t)
+      frames_[t] = compare(pool(&clean(0, t)) * scale, pool(&power(0, t)) * scale);
 
     const float total = 0.1F * aggregate(0) + 0.0309F * aggregate(1);
     for (Index t = 0; t < frames; ++t) {
       const auto& [both, added] = frames_[t];
-      const Vector d = weight * scale * (0.1F * both.share * both.gradient + 0.0309F * added.share * added.gradient);
+      const Vector d = weight * scale *
+                       (0.1F * both.share * both.gradient + 0.0309F * added.share * added.gradient);
       bands_.spread(d.data(), Spectrogram::bins, [&](Index i, const Lanes& value) {
         store(&d_power(i, t), load(&d_power(i, t)) + value);
       });
@@ -82,27 +84,33 @@ class Disturbance {
     // A slow change of volume is hardly heard, so the frames' levels are matched.
     const float heard = raw.sum() + 5e3F;
     const float ratio = (clean.sum() + 5e3F) / heard;
-    const float gain = std::pow(std::clamp(ratio, 3e-4F, 5.0F), XX[0]);
+    const float gain = std::clamp(ratio, 3e-4F, 5.0F);
     const Vector power = gain * raw;
 
-    const auto loudness = [&](const Vector& p) -> Vector { return 0.1866F * (0.23F * (p + threshold_).log()).exp(); };
+    const auto loudness = [&](const Vector& p) -> Vector {
+      return 0.1866F * (0.23F * (p + threshold_).log()).exp();
+    };
     const Vector loud = loudness(power);
     const Vector clean_loud = loudness(clean);
     const Vector over = is_over(loud - clean_loud);
     // A quarter of the softer sound masks the difference.
-    const Vector error = band_width * ((loud - clean_loud).abs() - 0.25F * (loud.min(clean_loud) - loudness(Vector::Zero()))).max(0);
-    const Vector d_error = band_width * is_over(error) * (2.25F * over - 1.25F) * 0.23F * loud / (power + threshold_);
+    const Vector error = band_width * ((loud - clean_loud).abs() -
+                                       0.25F * (loud.min(clean_loud) - loudness(Vector::Zero())))
+                                          .max(0);
+    const Vector d_error =
+        band_width * is_over(error) * (2.25F * over - 1.25F) * 0.23F * loud / (power + threshold_);
     const Vector excess = (1.2F * ((power + 50) / (clean + 50)).log()).min(10).exp();
     const Vector emphasis = (1.2F * (excess - 2)).max(0).min(12);
     const Vector d_emphasis = is_over(emphasis * (12 - emphasis)) * 1.44F * excess / (power + 50);
 
     const float norm = std::sqrt(21 * error.square().sum() + 1e-4F);
-    std::array terms{Term{norm, 21 / norm * error * d_error},
-                     Term{(error * emphasis).sum() + 0.01F, d_error * emphasis + error * d_emphasis}};
+    std::array terms{
+        Term{norm, 21 / norm * error * d_error},
+        Term{(error * emphasis).sum() + 0.01F, d_error * emphasis + error * d_emphasis}};
     const float quietness = std::pow((clean.sum() + 1e5F) / 1e7F, -0.04F);
     for (Term& term : terms) {
-      const float d_gain = ratio > 3e-4F && ratio < 5 ? XX[0] * (term.gradient * power).sum() / heard : 0;
-      const float squeeze = 1 / (1 + quietness * term.value / XX[1]);  // A soft cap.
+      const float d_gain = ratio > 3e-4F && ratio < 5 ? (term.gradient * power).sum() / heard : 0;
+      const float squeeze = 1 / (1 + quietness * term.value / 80);  // A soft cap.
       term.gradient = quietness * squeeze * squeeze * (gain * term.gradient - d_gain);
       term.value *= quietness * squeeze;
     }
@@ -118,13 +126,16 @@ class Disturbance {
     for (Index first = 0; first < frames; first += syllable) {
       const Index end = std::min(first + syllable, frames);
       const auto length = static_cast<float>(end - first);
-      const auto cube = [&](Index t) { return frames_[t][kind].value * frames_[t][kind].value * frames_[t][kind].value; };
+      const auto cube = [&](Index t) {
+        return frames_[t][kind].value * frames_[t][kind].value * frames_[t][kind].value;
+      };
       float mean = 0;
       for (Index t = first; t < end; ++t) mean += cube(t) * cube(t) / length;
       const float square = std::cbrt(mean);
       sum += square / syllables;
       for (Index t = first; t < end; ++t) {
-        frames_[t][kind].share = square / mean * cube(t) * cube(t) / frames_[t][kind].value / length / syllables;
+        frames_[t][kind].share =
+            square / mean * cube(t) * cube(t) / frames_[t][kind].value / length / syllables;
       }
     }
     const float total = std::sqrt(sum);

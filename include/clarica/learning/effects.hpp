@@ -96,8 +96,10 @@ inline void reverberate(Signal& signal, float seconds, float level_db, Random& r
   multiply(
       0, static_cast<Index>(signal.size()) / lane_count, echoes,
       [&](Index i, Index k) { return load(dry + i * lane_count - delays[k]); },
-      [&](Index k) { return Lanes::Constant(gains[k]); },
-      [&](Index i, const Lanes& sum) { store(&signal[i * lane_count], load(dry + i * lane_count) + sum); });
+      [&](Index k) { return Lanes(gains[k]); },
+      [&](Index i, const Lanes& sum) {
+        store(&signal[i * lane_count], load(dry + i * lane_count) + sum);
+      });
 }
 
 /// Lets the level wander by about `spread_db`, turning every `seconds`.

@@ -43,6 +43,7 @@ class EnvelopeLoss {
  private:
   static constexpr Index length = 24;
   static constexpr Index step = 8;
+  using Column = Lanes::Array;
   using Envelopes = Eigen::Array<float, lane_count, Eigen::Dynamic>;
   using Window = Eigen::Array<float, lane_count, length>;
 
@@ -54,29 +55,30 @@ class EnvelopeLoss {
     return bins;
   }
 
-  static Lanes dot(const Window& a, const Window& b) { return (a * b).rowwise().sum(); }
+  static Column dot(const Window& a, const Window& b) { return (a * b).rowwise().sum(); }
 
-  static Window centred(const Window& a) { return a.colwise() - Lanes(a.rowwise().mean()); }
+  static Window centred(const Window& a) { return a.colwise() - Column(a.rowwise().mean()); }
 
   /// Each band's correlation, and in `d` its gradient in y. As in STOI, y counts only up to 15 dB
   /// of distortion, so that one noisy moment does not outweigh the rest.
-  static Lanes correlate(const Window& x, const Window& y, Window& d) {
-    const Lanes y_energy = dot(y, y);
-    const Window limit = x.colwise() * Lanes(6.62F * (y_energy / dot(x, x)).sqrt());
+  static Column correlate(const Window& x, const Window& y, Window& d) {
+    const Column y_energy = dot(y, y);
+    const Window limit = x.colwise() * Column(6.62F * (y_energy / dot(x, x)).sqrt());
     const Window a = centred(x);
     const Window b = centred(y.min(limit));
-    const Lanes b_energy = dot(b, b) + 0.01F;
-    const Lanes scale = ((dot(a, a) + 0.01F) * b_energy).rsqrt();
-    const Lanes correlation = dot(a, b) * scale;
-    const Window d_limited = a.colwise() * scale - b.colwise() * Lanes(correlation / b_energy);
+    const Column b_energy = dot(b, b) + 0.01F;
+    const Column scale = ((dot(a, a) + 0.01F) * b_energy).rsqrt();
+    const Column correlation = dot(a, b) * scale;
+    const Window d_limited = a.colwise() * scale - b.colwise() * Column(correlation / b_energy);
     const Window d_limit = d_limited * ((y - limit).max(0).min(1) * 1e30F).min(1);
-    d = d_limited - d_limit + y.colwise() * Lanes(dot(d_limit, limit) / y_energy);
+    d = d_limited - d_limit + y.colwise() * Column(dot(d_limit, limit) / y_energy);
     return correlation;
   }
 
   [[nodiscard]] Envelopes envelopes(const Spectrogram::Array& power) const {
     Envelopes sums(lane_count, power.cols());
-    for (Index t = 0; t < power.cols(); ++t) bands_.sum(&power(0, t), Spectrogram::bins, &sums(0, t));
+    for (Index t = 0; t < power.cols(); ++t)
+      bands_.sum(&power(0, t), Spectrogram::bins, &sums(0, t));
     return sums.sqrt();
   }
 

@@ -23,7 +23,8 @@ inline constexpr Index hop = bins / 2;
 /// A scene on its way through the default enhancer's policies. It is learned from a stretch at a
 /// time with its state carried on, so the network meets both the start of a stream and its middle.
 struct Stream {
-  Stream(const Setup& setup, Scene mixed) : scene(std::move(mixed)), noise(setup), predictor(setup.layout) {
+  Stream(const Setup& setup, Scene mixed)
+      : scene(std::move(mixed)), noise(setup), predictor(setup.layout) {
     // A stream starts with half a frame of silence.
     for (Signal* signal : {&scene.clean, &scene.noisy}) std::fill_n(signal->begin(), hop, 0.0F);
   }
@@ -46,22 +47,32 @@ struct Marks {
 /// One thread's workspace: enhances a stretch of a stream, and finds the loss and its gradient.
 class Lesson {
  public:
-  Lesson(const Model& model, Index frames, Loss::Weights weights)
-      : basis_(model, network_rate), loss_(weights), frames_(frames), estimate_((frames + 1) * hop), d_estimate_(estimate_.size()) {}
+  Lesson(const Model& model, Index frames)
+      : basis_(model, network_rate),
+        frames_(frames),
+        estimate_((frames + 1) * hop),
+        d_estimate_(estimate_.size()) {}
 
-  [[nodiscard]] Setup setup(const Model& model) const { return {basis_.layout(), model, false, {}, {}, {}}; }
+  [[nodiscard]] Setup setup(const Model& model) const {
+    return {basis_.layout(), model, false, {}, {}, {}};
+  }
 
   /// Enhances the next stretch.
   Marks attempt(const std::vector<float>& weights, Stream& stream) {
     const Index start = stream.position;
     view(estimate_).setZero();
-    for (Index t = 0; t < std::ssize(frames_); ++t) enhance_frame(weights, stream, frames_[t], &estimate_[t * hop]);
+    for (Index t = 0; t < std::ssize(frames_); ++t)
+      enhance_frame(weights, stream, frames_[t], &estimate_[t * hop]);
 
     // The first and last hops lack their other frame.
-    const auto whole = [&](auto& signal, Index from) { return std::span(signal).subspan(from + hop, estimate_.size() - 2 * hop); };
+    const auto whole = [&](auto& signal, Index from) {
+      return std::span(signal).subspan(from + hop, estimate_.size() - 2 * hop);
+    };
     const auto clean = whole(stream.scene.clean, start);
     const auto error = [&](std::span<const float> x) {
-      return (ConstValues(x.data(), std::ssize(x)) - ConstValues(clean.data(), std::ssize(x))).square().mean();
+      return (ConstValues(x.data(), std::ssize(x)) - ConstValues(clean.data(), std::ssize(x)))
+          .square()
+          .mean();
     };
     return {loss_.evaluate(clean, whole(estimate_, 0), whole(d_estimate_, 0)),
             error(whole(stream.scene.noisy, start)), error(whole(estimate_, 0))};
@@ -87,7 +98,8 @@ class Lesson {
 
   static Values values(Spectrum& spectrum) { return {spectrum.data(), bins}; }
 
-  void enhance_frame(const std::vector<float>& weights, Stream& stream, Record& record, float* out) {
+  void enhance_frame(const std::vector<float>& weights, Stream& stream, Record& record,
+                     float* out) {
     Spectrum y;
     Spectrum energy;
     Spectrum noise;
@@ -99,11 +111,17 @@ class Lesson {
     y.tail(bins - stream.scene.bins).setZero();
     energy.tail(bins - stream.scene.bins).setZero();
     floor_energy(values(energy));
-    stream.noise.update({{energy.data(), bins}, {y.data(), bins, 1, bins}, {samples, bins, 1, bins}}, values(noise));
-    stream.predictor.predict(weights.data(), energy.data(), noise.data(), record.trace, deviation.data(), exponent.data());
+    stream.noise.update(
+        {{energy.data(), bins}, {y.data(), bins, 1, bins}, {samples, bins, 1, bins}},
+        values(noise));
+    stream.predictor.predict(weights.data(), energy.data(), noise.data(), record.trace,
+                             deviation.data(), exponent.data());
     record.excess = stream.predictor.excess();
     for (Index i = 0; i < bins; i += lane_count) {
-      const Evidence evidence{load(&y[i]), load(&energy[i]).sqrt(), load(&noise[i]), {load(&deviation[i]), load(&exponent[i])}};
+      const Evidence evidence{load(&y[i]),
+                              load(&energy[i]).sqrt(),
+                              load(&noise[i]),
+                              {load(&deviation[i]), load(&exponent[i])}};
       store(&y[i], estimate(evidence, &record.by_offset[i], &record.by_slope[i]));
     }
     basis_.synthesise({y.data(), bins}, {out, bins});
@@ -114,9 +132,9 @@ class Lesson {
   CLARICA_FLATTEN static Lanes estimate(const Evidence& e, float* by_offset, float* by_slope) {
     const Lanes gain = ApproximateMap::gain(Ggm{}, e);
     const Lanes by_odds = e.observed * gain * (1.0F - gain);
-    const Lanes r = log(e.scale.deviation.square() / e.noise_variance);
+    const Lanes r = 2 * log(e.scale.deviation * e.noise_variance.rsqrt());
     const Lanes g = log(e.magnitude.square() / e.noise_variance);
-    const Lanes in_range = is_positive(max_log_snr - 1e-3F - r.abs());
+    const Lanes in_range = (max_log_snr - 1e-3F - r.abs()).if_positive(1, 0);
     const Lanes& q = e.scale.exponent;
     const Lanes by_constant = (Ggm::log_slope(q + 0.05F) - Ggm::log_slope(q - 0.05F)) / 0.05F;
     store(by_offset, by_odds * in_range);
@@ -136,13 +154,14 @@ class Lesson {
     network_bands().sum(scratch.data(), bins, d[bands_per_group].data());
     for (Index k = 0; k < bands_per_group; ++k) {
       Lanes& d_slope = d[bands_per_group + k];
-      d_slope = (d_slope - d[k] * record.excess[k]) * (max_slope / 2) * squash_slope(squash(record.trace.output[bands_per_group + k]));
+      d_slope = (d_slope - d[k] * record.excess[k]) * (max_slope / 2) *
+                squash_slope(squash(record.trace.output[bands_per_group + k]));
     }
     return d;
   }
 
   SubbandBasis basis_;
-  Loss loss_;
+  Loss loss_{Loss::Weights{}};
   std::vector<Record> frames_;
   Signal estimate_;
   Signal d_estimate_;

@@ -16,22 +16,24 @@ class Loss {
  public:
   /// The weight of each term.
   struct Weights {
-    float spectrum = 1;
-    float snr = 0.002F;
-    float disturbance = 0.02F;
-    float envelope = 0.1F;
+    float spectrum = 0.5F;
+    float snr = 0.004F;
+    float disturbance = 0.1F;
+    float envelope = 0.25F;
   };
 
   explicit Loss(Weights weights) : weights_(weights) {}
 
   /// Returns the loss, and writes its gradient in the estimate.
-  float evaluate(std::span<const float> clean, std::span<const float> estimate, std::span<float> gradient) {
+  float evaluate(std::span<const float> clean, std::span<const float> estimate,
+                 std::span<float> gradient) {
     spectrogram_.analyse(clean, s_);
     spectrogram_.analyse(estimate, y_);
     clean_power_ = s_.re.square() + s_.im.square() + floor;
     power_ = y_.re.square() + y_.im.square() + floor;
     d_power_.setZero(Spectrogram::bins, power_.cols());
-    float loss = weights_.disturbance * disturbance_.add(clean_power_, power_, weights_.disturbance, d_power_);
+    float loss = weights_.disturbance *
+                 disturbance_.add(clean_power_, power_, weights_.disturbance, d_power_);
     loss += weights_.envelope * envelope_.add(clean_power_, power_, weights_.envelope, d_power_);
     loss += compressed_error();
 
@@ -53,7 +55,7 @@ class Loss {
     constexpr float power_law = 0.3F;
     constexpr float complex_share = 0.3F;
     const float weight = weights_.spectrum / static_cast<float>(power_.size());
-    Lanes sum = Lanes::Zero();
+    Lanes sum = 0;
     for (Index i = 0; i < power_.size(); i += lane_count) {
       const auto at = [i](const Spectrogram::Array& array) { return load(array.data() + i); };
       const Lanes power = at(power_);
@@ -65,8 +67,9 @@ class Loss {
       const Lanes im = gain * at(y_.im) - clean_gain * at(s_.im);
       sum += (1 - complex_share) * error * error + complex_share * (re * re + im * im);
 
-      const Lanes d_log_power = (1 - complex_share) * power_law * error * magnitude +
-                                complex_share * (power_law - 1) * gain * (re * at(y_.re) + im * at(y_.im));
+      const Lanes d_log_power =
+          (1 - complex_share) * power_law * error * magnitude +
+          complex_share * (power_law - 1) * gain * (re * at(y_.re) + im * at(y_.im));
       const Lanes d_power = at(d_power_) + weight * d_log_power / power;
       const Lanes direct = weight * complex_share * gain;
       store(y_.re.data() + i, 2.0F * (d_power * at(y_.re) + direct * re));

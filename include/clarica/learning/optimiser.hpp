@@ -12,7 +12,9 @@ namespace clarica::detail::net {
 /// Calls `visit(start, rows, columns)` for each matrix but the mixes and the output layer's.
 template <class Visit>
 void for_each_hidden_matrix(Visit visit) {
-  const auto one = [&]<Index In, Index Out>(const Dense<In, Out>& layer) { visit(layer.start, Out, In); };
+  const auto one = [&]<Index In, Index Out>(const Dense<In, Out>& layer) {
+    visit(layer.start, Out, In);
+  };
   one(input_layer);
   for (Index i = 0; i < depth; ++i) {
     one(block(i).cell);
@@ -35,12 +37,13 @@ inline std::vector<float> initial_weights(Random random) {
   for (Index i = 0; i < depth; ++i) {
     const Block layers = block(i);
     for (int unit = 0; unit < width; ++unit) {
-      store(&weights[layers.cell.biases() + unit * lane_count], Lanes::Constant(1 - 3.5F * unit / width));
+      store(&weights[layers.cell.biases() + unit * lane_count], Lanes(1 - 3.5F * unit / width));
     }
     fill(layers.mix.start, layers.mix.end(), 0.08F);
     for (Index group = 0; group < lane_count; ++group) {
       const auto link = [&](Index channel, Index to) {
-        if (to >= 0 && to < lane_count) weights[layers.mix.matrix(channel) + group * lane_count + to] += 0.7F;
+        if (to >= 0 && to < lane_count)
+          weights[layers.mix.matrix(channel) + group * lane_count + to] += 0.7F;
       };
       link(0, group);
       link(Mix<width>::run, group + 1);
@@ -59,9 +62,9 @@ struct Optimiser {
 
   /// `rate` is the share of the full learning rate; `count` is the number of this step, from 1.
   void step(const Eigen::ArrayXf& gradient, float rate, int count) {
-    constexpr float muon_rate = 0.01F;
-    constexpr float adam_rate = 0.003F;
-    constexpr float decay = 0.02F;
+    constexpr float muon_rate = 0.006F;
+    constexpr float adam_rate = 0.002F;
+    constexpr float decay = 0.03F;
     Values w(weights.data(), weight_count);
     Values m(momentum.data(), weight_count);
     Values v(variance.data(), weight_count);
@@ -75,7 +78,8 @@ struct Optimiser {
     Eigen::ArrayXf change = adam_rate * (m / (v / (0.01F + 0.99F * seen)).sqrt() + decay * w);
     const Eigen::ArrayXf ahead = m + 0.07F * (g - m);
     for_each_hidden_matrix([&](Index start, Index rows, Index columns) {
-      const Eigen::MatrixXf direction = orthogonalised(Eigen::MatrixXf::Map(&ahead[start], columns, rows));
+      const Eigen::MatrixXf direction =
+          orthogonalised(Eigen::MatrixXf::Map(&ahead[start], columns, rows));
       change.segment(start, rows * columns) =
           muon_rate * (direction.reshaped().array() + decay * w.segment(start, rows * columns));
     });

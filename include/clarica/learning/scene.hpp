@@ -8,7 +8,6 @@
 #include "clarica/learning/synthetic_noise.hpp"
 
 namespace clarica::detail {
-inline float YY[16]={0.3F,0.12F,0.1F,-4,22,0.15F,0.4F,6,4,0.25F};
 
 /// A training example at 16 kHz. Its speech, if it has any, has unit power.
 struct Scene {
@@ -26,27 +25,30 @@ class SceneMixer {
   /// `length` must be whole Lanes.
   [[nodiscard]] Scene mix(Index length, Random random) const {
     Scene scene{.clean = draw_speech(length, random), .noisy = draw_noise(length, random)};
-    if (random.chance(YY[6])) {
+    if (random.chance(0.45F)) {
       Signal second = draw_noise(length, random);
       view(scene.noisy) += from_decibels(random.uniform(-20, 0)) * view(second);
     }
     if (random.chance(0.12F)) change_suddenly(scene.noisy, random);
     if (random.chance(0.08F)) limit_band(scene, random);
     set_rms(scene.clean, 1);
-    const bool nearly_clean = random.chance(0.06F);
-    const float snr_db = nearly_clean ? random.uniform(YY[4], 70) : random.uniform(YY[3], YY[4]);
+    const bool nearly_clean = random.chance(0.07F);
+    const float snr_db = nearly_clean ? random.uniform(22, 70) : random.uniform(-4, 22);
     set_rms(scene.noisy, from_decibels(-snr_db));
     if (!nearly_clean && random.chance(0.2F)) delay_speech(scene.clean, random);
-    view(scene.noisy) += view(scene.clean);
+    // The faint floor stands for the pipeline, which keeps digital silence from the network.
+    for (Index n = 0; n < length; ++n)
+      scene.noisy[n] += scene.clean[n] + random.uniform(-1e-5F, 1e-5F);
     return scene;
   }
 
  private:
   Signal draw_speech(Index length, Random& random) const {
-    Signal speech = speech_->draw(part_, length, YY[5], random);
-    equalise(speech, YY[8], random);
+    Signal speech = speech_->draw(part_, length, 0.17F, random);
+    equalise(speech, 4.5F, random);
     // A small room is part of the voice, and is to be kept.
-    if (random.chance(0.15F)) reverberate(speech, random.uniform(0.1F, 0.5F), random.uniform(-20, -3), random);
+    if (random.chance(0.15F))
+      reverberate(speech, random.uniform(0.1F, 0.5F), random.uniform(-20, -3), random);
     return speech;
   }
 
@@ -65,13 +67,14 @@ class SceneMixer {
   /// Of unit power.
   Signal draw_noise(Index length, Random& random) const {
     const float kind = random.uniform();
-    Signal noise = kind < YY[1]                  ? babble(length, random)
-                   : kind < YY[1] + YY[2]        ? tonal_noise(length, random)
-                   : kind < YY[1] + YY[2] + 0.1F ? coloured_noise(length, random)
-                                                 : noise_->draw(part_, length, YY[0], random);
+    Signal noise = kind < 0.14F   ? babble(length, random)
+                   : kind < 0.24F ? tonal_noise(length, random)
+                   : kind < 0.36F ? coloured_noise(length, random)
+                                  : noise_->draw(part_, length, 0.35F, random);
     if (random.chance(0.1F)) std::reverse(noise.begin(), noise.end());
-    equalise(noise, YY[7], random);
-    if (random.chance(YY[9])) reverberate(noise, random.uniform(0.1F, 0.9F), random.uniform(-10, 10), random);
+    equalise(noise, 6, random);
+    if (random.chance(0.25F))
+      reverberate(noise, random.uniform(0.1F, 0.9F), random.uniform(-10, 10), random);
     if (random.chance(0.15F)) modulate(noise, random.log_uniform(0.05F, 1), 5, random);
     set_rms(noise, 1);
     return noise;
@@ -100,7 +103,8 @@ class SceneMixer {
 
   /// Noise alone, for a moment or for the whole scene.
   static void delay_speech(Signal& speech, Random& random) {
-    const auto delay = std::min<Index>(std::ssize(speech), network_rate * random.log_uniform(0.2F, 3));
+    const auto delay =
+        std::min<Index>(std::ssize(speech), network_rate * random.log_uniform(0.2F, 3));
     std::shift_right(speech.begin(), speech.end(), delay);
     view(speech).head(delay).setZero();
   }

@@ -27,7 +27,8 @@ class Spectrogram {
   };
 
   Spectrogram() {
-    for (int n = 0; n < bins; ++n) window_[n] = std::pow(std::sin(std::numbers::pi_v<float> * (n + 0.5F) / bins), 2.0F);
+    for (int n = 0; n < bins; ++n)
+      window_[n] = std::pow(std::sin(std::numbers::pi_v<float> * (n + 0.5F) / bins), 2.0F);
     window_ /= std::sqrt(2 * window_.square().mean());
   }
 

@@ -80,8 +80,8 @@ inline Signal melody(Index length, Random& random) {
       if (phase >= 1) phase -= 1;
     }
     const float level = start == 0 || random.chance(0.8F) ? 1 : 0;
-    view(line).segment(start, count) *= level * (-decay / duration * n).exp() *
-                                        (n / attack).min(1) * ((duration - n) / 320).min(1);
+    view(line).segment(start, count) *=
+        level * (-decay / duration * n).exp() * (n / attack).min(1) * ((duration - n) / 320).min(1);
     start += count;
   }
   return line;

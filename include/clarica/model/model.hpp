@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "clarica/core/error.hpp"
-#include "clarica/core/lanes.hpp"
+#include "clarica/core/lane_tools.hpp"
 
 namespace clarica {
 

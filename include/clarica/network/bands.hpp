@@ -4,12 +4,12 @@
 #include <cmath>
 #include <vector>
 
-#include "clarica/core/lanes.hpp"
+#include "clarica/core/lane_tools.hpp"
 
 namespace clarica::detail {
 
-/// Overlapping triangular bands over a spectrum. Each rises from the centre before its own and falls
-/// to the one after, so between the first and last centres they sum to one.
+/// Overlapping triangular bands over a spectrum. Each rises from the centre before its own and
+/// falls to the one after, so between the first and last centres they sum to one.
 class Bands {
  public:
   /// `centres` are in bins, and `place(band)` is where a band's value is kept.
@@ -25,7 +25,8 @@ class Bands {
         Lanes weights;
         for (Index i = 0; i < lane_count; ++i) {
           const auto bin = static_cast<float>(first + i);
-          weights[i] = std::max(std::min((bin - low) / (centre - low), (high - bin) / (high - centre)), 0.0F);
+          weights[i] = std::max(
+              std::min((bin - low) / (centre - low), (high - bin) / (high - centre)), 0.0F);
         }
         if (weights.sum() > 0) pieces_.push_back({weights, first, place(band)});
         area += weights.sum();
@@ -43,9 +44,10 @@ class Bands {
   CLARICA_FLATTEN void sum(const float* spectrum, Index bins, float* values) const {
     Index i = 0;
     for (const Band& band : bands_) {
-      Lanes total = Lanes::Zero();
+      Lanes total = 0;
       for (; i < band.end; ++i) {
-        if (pieces_[i].first < bins) total += pieces_[i].weights * load(spectrum + pieces_[i].first);
+        if (pieces_[i].first < bins)
+          total += pieces_[i].weights * load(spectrum + pieces_[i].first);
       }
       values[band.place] = total.sum();
     }
@@ -56,7 +58,7 @@ class Bands {
   void spread(const float* values, Index bins, Output output) const {
     for (auto piece = by_bin_.begin(); piece != by_bin_.end() && piece->first < bins;) {
       const Index first = piece->first;
-      Lanes total = Lanes::Zero();
+      Lanes total = 0;
       for (; piece != by_bin_.end() && piece->first == first; ++piece) {
         total += piece->weights * values[piece->place];
       }

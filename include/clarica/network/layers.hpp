@@ -49,7 +49,9 @@ struct Mix {
   Index start;
 
   /// The matrix of a channel.
-  [[nodiscard]] constexpr Index matrix(Index channel) const { return start + channel / run * matrix_size; }
+  [[nodiscard]] constexpr Index matrix(Index channel) const {
+    return start + channel / run * matrix_size;
+  }
   [[nodiscard]] constexpr Index end() const { return matrix(Channels); }
 
   void apply(const float* weights, const Activations<Channels>& x, Activations<Channels>& y) const {

@@ -63,7 +63,7 @@ inline Lanes renewal(const Lanes& squashed) {
 }
 
 CLARICA_KERNEL inline void forward(const float* weights, const Block& layers, Activations<width>& x,
-                                    Activations<width>& state, BlockTrace& t) {
+                                   Activations<width>& state, BlockTrace& t) {
   for (Index i = 0; i < width; ++i) {
     t.joined[i] = x[i];
     t.joined[width + i] = state[i];
@@ -74,16 +74,19 @@ CLARICA_KERNEL inline void forward(const float* weights, const Block& layers, Ac
     state[i] += renewal(t.squashed[i]) * (t.squashed[width + i] - state[i]);
     t.middle[i] = x[i] + state[i];
   }
-  layers.before_mix.apply(weights, t.middle.data(), [&](Index i, const Lanes& y) { t.hidden[i] = y.max(0.0F); });
+  layers.before_mix.apply(weights, t.middle.data(),
+                          [&](Index i, const Lanes& y) { t.hidden[i] = y.max(0.0F); });
   layers.mix.apply(weights, t.hidden, t.mixed);
-  layers.after_mix.apply(weights, t.mixed.data(), [&](Index i, const Lanes& y) { x[i] = t.middle[i] + y; });
+  layers.after_mix.apply(weights, t.mixed.data(),
+                         [&](Index i, const Lanes& y) { x[i] = t.middle[i] + y; });
 }
 
 /// Takes `trace.input` to `trace.output`, and moves the state on by one frame.
 template <Index Kept>
 void forward(const float* weights, State& state, Trace<Kept>& trace) {
   Activations<width>& x = trace.last;
-  input_layer.apply(weights, trace.input.data(), [&](Index i, const Lanes& y) { x[i] = y.max(0.0F); });
+  input_layer.apply(weights, trace.input.data(),
+                    [&](Index i, const Lanes& y) { x[i] = y.max(0.0F); });
   for (Index i = 0; i < depth; ++i) forward(weights, block(i), x, state[i], trace.blocks[i % Kept]);
   output_layer.apply(weights, x.data(), [&](Index i, const Lanes& y) { trace.output[i] = y; });
 }

@@ -23,9 +23,12 @@ using BandValues = Activations<bands_per_group>;
 inline const Bands& network_bands() {
   static const Bands shared = [] {
     std::vector<float> centres{0};
-    while (centres.size() < bands) centres.push_back(centres.back() + std::max(2.0F, 0.0495F * centres.back()));
+    while (centres.size() < bands)
+      centres.push_back(centres.back() + std::max(2.0F, 0.0495F * centres.back()));
     centres.back() = bins - 1;
-    return Bands(centres, bins, [](Index band) { return band % bands_per_group * lane_count + band / bands_per_group; });
+    return Bands(centres, bins, [](Index band) {
+      return band % bands_per_group * lane_count + band / bands_per_group;
+    });
   }();
   return shared;
 }
@@ -34,8 +37,9 @@ inline void require_network(const Model& model) {
   require_basis(model, LearnedBasis::Kind::subband, lane_count);
   if (std::ssize(model.network()) != weight_count) {
     reject_model(ModelError::Cause::mismatched,
-                 "mismatched model: predicted scales need a network of " + std::to_string(weight_count) +
-                     " weights, and it has " + std::to_string(model.network().size()));
+                 "mismatched model: predicted scales need a network of " +
+                     std::to_string(weight_count) + " weights, and it has " +
+                     std::to_string(model.network().size()));
   }
 }
 
@@ -73,14 +77,15 @@ class Predictor {
 
   void reset() {
     step_.reset();
-    mean_.fill(Lanes::Zero());
-    for (Activations<width>& block : state_) block.fill(Lanes::Zero());
+    mean_.fill(Lanes(0));
+    for (Activations<width>& block : state_) block.fill(Lanes(0));
   }
 
  private:
   /// Three logs of ratios for each band, so that no feature has a level: its energy over its own
   /// running mean, over the mean of those means, and over its noise.
-  CLARICA_FLATTEN void extract_features(const float* energy, const float* noise, Activations<inputs>& input) {
+  CLARICA_FLATTEN void extract_features(const float* energy, const float* noise,
+                                        Activations<inputs>& input) {
     BandValues level;
     BandValues noise_level;
     bands_->sum(energy, bins_, level[0].data());
@@ -88,7 +93,7 @@ class Predictor {
     // Bands that a low sample rate lacks look like those of a band-limited signal.
     const float floor = 1e-8F / bins * (level[0] + level[1] + level[2] + level[3]).sum();
     const float step = step_.next();
-    Lanes overall = Lanes::Zero();
+    Lanes overall = 0;
     for (Index k = 0; k < bands_per_group; ++k) {
       level[k] = log(level[k] * inverse_area_[k] + floor);
       excess_[k] = level[k] - log(noise_level[k] * inverse_area_[k] + floor);
@@ -98,7 +103,9 @@ class Predictor {
     const float overall_mean = overall.sum() / bands;
 
     constexpr Index margin = divide_up(reach, bands_per_group);
-    std::array<std::array<std::array<float, lane_count + 2 * margin>, bands_per_group>, features_per_band> rows{};
+    std::array<std::array<std::array<float, lane_count + 2 * margin>, bands_per_group>,
+               features_per_band>
+        rows{};
     for (Index k = 0; k < bands_per_group; ++k) {
       const auto put = [&](Index feature, const Lanes& value) {
         store(&rows[feature][k][margin], value.max(-5.0F).min(5.0F));
@@ -116,18 +123,21 @@ class Predictor {
     }
   }
 
-  CLARICA_FLATTEN void to_scales(const Activations<outputs>& output, const float* noise, float* deviation,
-                                 float* exponent) const {
+  CLARICA_FLATTEN void to_scales(const Activations<outputs>& output, const float* noise,
+                                 float* deviation, float* exponent) const {
     BandValues offset;  // (1 - a) r
     BandValues slope;   // a
     for (Index k = 0; k < bands_per_group; ++k) {
       slope[k] = max_slope / 2 * (1.0F + squash(output[bands_per_group + k]));
       offset[k] = output[k] - slope[k] * excess_[k];
     }
-    bands_->spread(slope[0].data(), bins_, [=](Index i, const Lanes& a) { store(exponent + i, 2.0F - 2.0F * a); });
-    bands_->spread(offset[0].data(), bins_, [=](Index i, const Lanes& value) { store(deviation + i, value); });
+    bands_->spread(slope[0].data(), bins_,
+                   [=](Index i, const Lanes& a) { store(exponent + i, 2.0F - 2.0F * a); });
+    bands_->spread(offset[0].data(), bins_,
+                   [=](Index i, const Lanes& value) { store(deviation + i, value); });
     for (Index i = 0; i < bins_; i += lane_count) {
-      const Lanes half_r = (load(deviation + i) / load(exponent + i)).max(-max_log_snr / 2).min(max_log_snr / 2);
+      const Lanes half_r =
+          (load(deviation + i) / load(exponent + i)).max(-max_log_snr / 2).min(max_log_snr / 2);
       store(deviation + i, load(noise + i).sqrt() * exp(half_r));
     }
   }

@@ -24,8 +24,9 @@ class CorrelationTracker {
         height_(divide_up(size_, lane_count)),
         memory_(setup.layout.frames_in(seconds)),
         seen_(setup.full_covariance ? setup.layout.blocks() : 0),
-        sums_(seen_.size() * size_ * height_, Lanes::Zero()),
-        y_(seen_.empty() ? 0 : padded(size_)) {}
+        sums_(seen_.size() * size_ * height_, Lanes(0)),
+        y_(seen_.empty() ? 0 : height_, 0),
+        unit_(y_.size(), 1) {}
 
   /// `trust(block)`, from 0 to 1, says how far that block holds noise alone. Coefficients count in
   /// units of the noise's deviation, so the level of the past does not outweigh the present.
@@ -38,32 +39,33 @@ class CorrelationTracker {
       for (Index channel = 0; channel < frame.coefficients.cols(); ++channel) {
         const float* const y =
             frame.coefficients.data() + channel * frame.coefficients.outerStride();
-        Values(y_.data(), size_) =
-            ConstValues(y + first, size_) / ConstValues(variance + first, size_).sqrt();
+        std::copy_n(y + first, size_, y_.data()->data());
+        std::copy_n(variance + first, size_, unit_.data()->data());
+        for (Index i = 0; i < height_; ++i) y_[i] *= unit_[i].rsqrt();
         add(block, weight / static_cast<float>(frame.coefficients.cols()));
       }
     }
   }
 
-  CLARICA_FLATTEN void read(Eigen::MatrixXf& blocks_out) const {
+  CLARICA_KERNEL void read(Eigen::MatrixXf& blocks_out) const {
     for (Index block = 0; block < blocks(); ++block) {
       const Lanes* const sums = &sums_[block * size_ * height_];
       const float belief = correlation_belief(size_, seen_[block]);
+      float* const scale = unit_.data()->data();
+      for (Index j = 0; j < size_; ++j)
+        scale[j] = sums[j * height_ + j / lane_count][j % lane_count];
+      for (Lanes& lanes : unit_) lanes = (belief / (lanes + 1e-12F)).sqrt();
       for (Index j = 0; j < size_; ++j) {
-        y_[j] = std::sqrt(belief / (sums[j * height_ + j / lane_count][j % lane_count] + 1e-12F));
-      }
-      for (Index j = 0; j < size_; ++j) {
-        float* const column = &blocks_out(0, block * size_ + j);
-        Values(column, size_) =
-            y_[j] * ConstValues(sums[j * height_].data(), size_) * ConstValues(y_.data(), size_);
-        column[j] = 1;
+        for (Index i = 0; i < height_; ++i) y_[i] = scale[j] * unit_[i] * sums[j * height_ + i];
+        std::copy_n(y_.data()->data(), size_, &blocks_out(0, block * size_ + j));
+        blocks_out(j, block * size_ + j) = 1;
       }
     }
   }
 
   void reset() {
     std::fill(seen_.begin(), seen_.end(), 0.0F);
-    std::fill(sums_.begin(), sums_.end(), Lanes::Zero());
+    std::fill(sums_.begin(), sums_.end(), Lanes(0));
   }
 
  private:
@@ -73,11 +75,12 @@ class CorrelationTracker {
     seen_[block] = std::min(seen_[block] + weight, 1e6F);
     const float step = weight / std::min(seen_[block], memory_);
     Lanes* const sums = &sums_[block * size_ * height_];
+    const float* const values = y_.data()->data();
     for (Index i = 0; i < height_; ++i) {
-      const Lanes y = step * lanes_at(y_, i);
+      const Lanes y = step * y_[i];
       for (Index j = 0; j < size_; ++j) {
         // The constant stops a silent coefficient's sums short of denormals.
-        sums[j * height_ + i] = (1 - step) * sums[j * height_ + i] + (y_[j] * y + 1e-25F);
+        sums[j * height_ + i] = (1 - step) * sums[j * height_ + i] + (values[j] * y + 1e-25F);
       }
     }
   }
@@ -87,7 +90,8 @@ class CorrelationTracker {
   float memory_;
   std::vector<float> seen_;
   std::vector<Lanes> sums_;
-  mutable std::vector<float> y_;  // Scratch.
+  mutable std::vector<Lanes> y_;  // These two are scratch.
+  mutable std::vector<Lanes> unit_;
 };
 
 }  // namespace clarica::detail

@@ -29,7 +29,7 @@ class GatedNoise {
       : is_voice_(std::move(settings.is_voice)),
         detector_(setup.layout),
         step_(setup.layout.smoothing(1.5F)),
-        noise_(setup.layout.lanes(), Lanes::Zero()),
+        noise_(setup.layout.lanes(), Lanes(0)),
         correlation_(setup, 2) {}
 
   /// See NoisePolicy.
@@ -52,7 +52,7 @@ class GatedNoise {
   void reset() {
     detector_.reset();
     step_.reset();
-    std::fill(noise_.begin(), noise_.end(), Lanes::Zero());
+    std::fill(noise_.begin(), noise_.end(), Lanes(0));
     correlation_.reset();
   }
 

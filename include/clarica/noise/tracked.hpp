@@ -72,9 +72,9 @@ class TrackedNoise {
 
  private:
   struct State {
-    Lanes noise = Lanes::Zero();
-    Lanes recent = Lanes::Zero();  // The energy, lightly smoothed.
-    Lanes least = Lanes::Zero();   // Of that, since the last review.
+    Lanes noise = 0;
+    Lanes recent = 0;  // The energy, lightly smoothed.
+    Lanes least = 0;   // Of that, since the last review.
   };
 
   /// The probability that speech is absent, at this ratio of energy to noise.

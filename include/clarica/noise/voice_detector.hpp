@@ -20,7 +20,7 @@ class VoiceDetector {
       : layout_(layout),
         step_(std::min(layout.smoothing(0.02F), 0.15F)),
         share_(to_lanes(std::vector<float>(layout.size, 1 / static_cast<float>(layout.size)), 0)),
-        recent_(layout.lanes(), Lanes::Zero()),
+        recent_(layout.lanes(), Lanes(0)),
         quietest_(recent_) {}
 
   /// Whether the frame holds voice. The test is only as good as `noise`, so that is corrected here
@@ -34,8 +34,8 @@ class VoiceDetector {
       ++age_;
       return false;
     }
-    Lanes ratio = Lanes::Zero();
-    Lanes likelihood = Lanes::Zero();
+    Lanes ratio = 0;
+    Lanes likelihood = 0;
     for (Index i = 0; i < layout_.lanes(); ++i) {
       const Lanes g = (recent_[i] / noise[i]).min(1e12F).max(1e-12F);
       ratio += share_[i] * g;
@@ -62,7 +62,7 @@ class VoiceDetector {
 
   void reset() {
     step_.reset();
-    std::fill(recent_.begin(), recent_.end(), Lanes::Zero());
+    std::fill(recent_.begin(), recent_.end(), Lanes(0));
     age_ = hangover_ = run_ = 0;
   }
 

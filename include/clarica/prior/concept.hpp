@@ -2,7 +2,7 @@
 
 #include <concepts>
 
-#include "clarica/core/lanes.hpp"
+#include "clarica/core/lane_tools.hpp"
 #include "clarica/core/policy.hpp"
 
 namespace clarica {

@@ -32,7 +32,8 @@ struct Ggm {
   static Lanes variance(const Lanes& m, const Scale& scale) {
     const Lanes& q = scale.exponent;
     const Lanes floored = m.max(1e-7F * scale.deviation);
-    return floored * floored * detail::exp(q * detail::log(scale.deviation / floored) - log_slope(q));
+    return floored * floored *
+           detail::exp(q * detail::log(scale.deviation / floored) - log_slope(q));
   }
 
   /// Kong's shrinkage function (eqs. 12 and 13), for any exponent.
@@ -45,8 +46,8 @@ struct Ggm {
     const Lanes& q = scale.exponent;
     const Lanes power = q - 1.0F;
     const Lanes a = (noise_variance / variance(m, scale)).min(1e12F);
-    Lanes u = Lanes::Zero();
-    Lanes t = Lanes::Ones();
+    Lanes u = 0;
+    Lanes t = 1;
     Lanes pull = a;  // a t^(q - 1)
     for (int step = 0; step < newton_steps; ++step) {
       const Lanes sum = t + pull;
@@ -55,7 +56,7 @@ struct Ggm {
       t = detail::exp(u);
       pull = a * detail::exp((power * u).max(-40.0F));
     }
-    return m * t * detail::is_positive(1.0F - 0.5F * t - pull / q);
+    return (1.0F - 0.5F * t - pull / q).if_positive(m * t, 0);
   }
 };
 

@@ -16,27 +16,27 @@ Lanes shrink_by_search(const Prior& prior, const Lanes& m, const Lanes& noise, c
   constexpr int grid = 16;
   constexpr int bisections = 14;
   const Lanes step = m / float{grid};
-  Lanes best = Lanes::Zero();
-  Lanes lowest = Lanes::Constant(1e30F);
+  Lanes best = 0;
+  Lanes lowest = Lanes(1e30F);
   const auto consider = [&](const Lanes& s) {
     const Lanes penalty = prior.penalty(s, scale);
     const Lanes cost = ((m - s).square() / (2.0F * noise) + penalty).min(1e30F);
-    best = choose(is_positive(lowest - cost), s, best);
+    best = (lowest - cost).if_positive(s, best);
     lowest = lowest.min(cost);
   };
   const auto refined = [&](Lanes low, Lanes high) {
     for (int i = 0; i < bisections; ++i) {
       const Lanes s = 0.5F * (low + high);
       const Lanes variance = prior.variance(s, scale);
-      const Lanes past = is_positive(s / m - variance / (variance + noise));
-      low = choose(past, low, s);
-      high = choose(past, s, high);
+      const Lanes past = s / m - variance / (variance + noise);
+      low = past.if_positive(low, s);
+      high = past.if_positive(s, high);
     }
-    return Lanes(0.5F * (low + high));
+    return 0.5F * (low + high);
   };
 
   for (int i = 1; i <= grid; ++i) consider(static_cast<float>(i) * step);
-  const Lanes zero = Lanes::Zero();
+  const Lanes zero = 0;
   const Lanes wide = refined(best - step, (best + step).min(m));
   for (const Lanes& s : {wide, refined(zero, step), zero}) consider(s);
   return best;

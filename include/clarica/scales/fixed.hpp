@@ -23,7 +23,7 @@ class FixedScales {
         step_(setup.layout.smoothing(3)),
         deviation_(detail::to_lanes(setup.deviation, 1)),
         counted_(detail::to_lanes(std::vector<float>(setup.layout.size, 1), 0)),
-        energy_(setup.layout.lanes(), Lanes::Zero()),
+        energy_(setup.layout.lanes(), Lanes(0)),
         noise_(energy_) {
     for (const ComponentStatistics& component : setup.statistics) {
       trained_energy_ += component.rms * component.rms;
@@ -36,7 +36,7 @@ class FixedScales {
     const auto lanes = static_cast<Index>(deviation_.size());
     const float step = step_.next();
     const float weight = frame_weight(frame.energy);
-    Lanes speech = Lanes::Zero();
+    Lanes speech = 0;
     for (Index i = 0; i < lanes; ++i) {
       energy_[i] += step * (weight * detail::lanes_at(frame.energy, i) - energy_[i]);
       noise_[i] += step * (noise_share_ * detail::lanes_at(noise_variance, i) - noise_[i]);
@@ -52,16 +52,16 @@ class FixedScales {
   void reset() {
     step_.reset();
     last_energy_ = 0;
-    std::fill(energy_.begin(), energy_.end(), Lanes::Zero());
-    std::fill(noise_.begin(), noise_.end(), Lanes::Zero());
+    std::fill(energy_.begin(), energy_.end(), Lanes(0));
+    std::fill(noise_.begin(), noise_.end(), Lanes(0));
   }
 
  private:
   /// Holds a rise over the mean to 13 dB in a frame's length. Speech soon counts in full, while a
   /// click, which would set the level for seconds, is over first.
   float frame_weight(ConstValues energy) {
-    Lanes now = Lanes::Zero();
-    Lanes mean = Lanes::Zero();
+    Lanes now = 0;
+    Lanes mean = 0;
     for (Index i = 0; i < static_cast<Index>(energy_.size()); ++i) {
       now += counted_[i] * detail::lanes_at(energy, i);
       mean += counted_[i] * energy_[i];

@@ -49,10 +49,11 @@ class PredictedScales {
   }
 
   /// The ratio of speech to noise from 6 to 8 kHz, as the predicted scales have it.
-  static float top_snr(const float* energy, const float* noise, const float* deviation, const float* exponent) {
+  static float top_snr(const float* energy, const float* noise, const float* deviation,
+                       const float* exponent) {
     using detail::load;
-    Lanes speech = Lanes::Zero();
-    Lanes rest = Lanes::Zero();
+    Lanes speech = 0;
+    Lanes rest = 0;
     for (Index i = bins * 3 / 4; i < bins; i += lane_count) {
       const Lanes e = load(energy + i);
       const Lanes variance = Ggm::variance(e.sqrt(), {load(deviation + i), load(exponent + i)});
@@ -63,16 +64,19 @@ class PredictedScales {
     return speech.sum() / rest.sum();
   }
 
-  CLARICA_FLATTEN void extend(const Frame& frame, ConstValues noise, Values deviation, Values exponent) {
+  CLARICA_FLATTEN void extend(const Frame& frame, ConstValues noise, Values deviation,
+                              Values exponent) {
     const Index count = frame.energy.size() - bins;
-    const Frame upper{{frame.energy.data() + bins, count}, frame.coefficients, frame.samples, frame.position};
-    upper_.update(upper, {noise.data() + bins, count}, {deviation.data() + bins, count}, {exponent.data() + bins, count});
+    const Frame upper{
+        {frame.energy.data() + bins, count}, frame.coefficients, frame.samples, frame.position};
+    upper_.update(upper, {noise.data() + bins, count}, {deviation.data() + bins, count},
+                  {exponent.data() + bins, count});
     const float snr = top_snr(frame.energy.data(), noise.data(), deviation.data(), exponent.data());
     const float cap = std::clamp(headroom * snr, 1e-6F, 1e6F);
     for (Index i = bins / lane_count; i < frame.energy.size() / lane_count; ++i) {
       const Lanes most = (cap * detail::lanes_at(noise, i)).sqrt();
       detail::set_lanes(deviation, i, detail::lanes_at(deviation, i).min(most));
-      detail::set_lanes(exponent, i, Lanes::Constant(2));
+      detail::set_lanes(exponent, i, Lanes(2));
     }
   }
 

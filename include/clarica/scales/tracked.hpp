@@ -26,7 +26,7 @@ class TrackedScales {
   TrackedScales(const Setup& setup, const Settings& settings)
       : overestimate_(settings.overestimate),
         step_(setup.layout.smoothing(0.2F)),
-        previous_(setup.layout.lanes(), Lanes::Zero()) {
+        previous_(setup.layout.lanes(), Lanes(0)) {
     detail::require_range("overestimate", overestimate_, 0.5, 8);
   }
 
@@ -41,12 +41,12 @@ class TrackedScales {
       const Lanes gain = variance / (variance + noise);
       previous_[i] = gain * gain * energy;
       detail::set_lanes(deviation, i, (variance * (1 / overestimate_)).sqrt());
-      detail::set_lanes(exponent, i, Lanes::Constant(suggested_exponent));
+      detail::set_lanes(exponent, i, Lanes(suggested_exponent));
     }
   }
 
   /// See ScalesPolicy.
-  void reset() { std::fill(previous_.begin(), previous_.end(), Lanes::Zero()); }
+  void reset() { std::fill(previous_.begin(), previous_.end(), Lanes(0)); }
 
  private:
   /// Near Gaussian, since the scale already holds most of what is known.

@@ -3,7 +3,7 @@
 #include <concepts>
 #include <functional>
 
-#include "clarica/core/lanes.hpp"
+#include "clarica/core/lane_tools.hpp"
 
 namespace clarica {
 

@@ -68,8 +68,8 @@ struct FastIca {
   CLARICA_FLATTEN static void accumulate(const Float* w, Index stride, const Float* z, Index size,
                                          Index count, Float* g, Float* sums) {
     using detail::load, detail::store;
-    Lanes decay_sum = Lanes::Zero();
-    Lanes magnitude_sum = Lanes::Zero();
+    Lanes decay_sum = 0;
+    Lanes magnitude_sum = 0;
     detail::multiply(
         0, count, size, [=](Index t, Index k) { return z[t * size + k]; },
         [=](Index k) { return load(w + k * stride); },

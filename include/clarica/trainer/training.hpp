@@ -45,7 +45,8 @@ namespace detail {
 /// The first `rows` coefficients of each training frame, in columns, with white noise of rms
 /// `dither` added to the samples.
 template <BasisPolicy Basis>
-Eigen::MatrixXf analyse_frames(Basis& basis, const TrainingFrames& frames, Index rows, float dither = 0) {
+Eigen::MatrixXf analyse_frames(Basis& basis, const TrainingFrames& frames, Index rows,
+                               float dither = 0) {
   const Index size = basis.layout().size;
   std::vector<float> y(size);
   std::vector<float> energy(size);
@@ -53,7 +54,8 @@ Eigen::MatrixXf analyse_frames(Basis& basis, const TrainingFrames& frames, Index
   std::vector<float> x(size);
   Random random(1);
   frames.for_each([&](Index index, ConstValues samples) {
-    for (Index n = 0; n < size; ++n) x[n] = samples[n] + (dither > 0 ? dither * random.normal() : 0);
+    for (Index n = 0; n < size; ++n)
+      x[n] = samples[n] + (dither > 0 ? dither * random.normal() : 0);
     basis.analyse(ConstValues(x.data(), size), Values(y.data(), size), Values(energy.data(), size));
     std::copy_n(y.begin(), rows, &coefficients(0, index));
   });

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "clarica/core/lanes.hpp"
-// After lanes.hpp, which must be the first to include Eigen.
+#include "clarica/core/eigen.hpp"
+// After core/eigen.hpp, which must be the first to include Eigen.
 #include <Eigen/Eigenvalues>
 
 // Training code is all templates, so that a program which only enhances does not compile it.

@@ -1,0 +1,46 @@
+#include "sandbox.hpp"
+
+namespace clarica::cli_test {
+
+TEST_CASE_FIXTURE(Sandbox, "train writes a model that denoise takes, for either basis") {
+  save("speech/a voice.wav", {speech(48000)});
+  save("speech/faster.flac", {speech(30000), SF_FORMAT_FLAC | SF_FORMAT_PCM_16, 22050});
+  save("in.wav", {noisy_speech()});
+  const auto removes_noise = [&](const std::string& options) {
+    succeeds("clarica denoise --force in.wav out.wav " + options);
+    CHECK(snr_between(speech(), load("out.wav").samples) >
+          snr_between(speech(), noisy_speech()) + 1);
+  };
+  CHECK(contains(run("clarica train speech --output subband.model").err, "iterations; objective"));
+  removes_noise("--model subband.model");
+  succeeds("clarica train speech --dense --trainer natural-gradient --output dense.model");
+  removes_noise("--model dense.model --preset hong2004");
+  refuses("clarica denoise in.wav other.wav --model dense.model", "mismatched model");
+}
+
+TEST_CASE_FIXTURE(Sandbox, "train fine-tunes the network into a header, and leaves no checkpoint") {
+  save("speech.wav", {speech(48000)});
+  save("noise.wav", {hiss(48000)});
+  const Outcome outcome =
+      run("clarica train speech.wav --noise noise.wav --steps 1 --output my_fan.hpp");
+  CHECK(outcome.status == 0);
+  CHECK(contains(outcome.err, "step 1 of 1; validation loss"));
+  CHECK(contains(load_bytes("my_fan.hpp"), "std::uint8_t my_fan[]"));
+  CHECK(files_in(".") == Names{"speech.wav", "noise.wav", "my_fan.hpp"});
+}
+
+TEST_CASE_FIXTURE(Sandbox, "train refuses before it can lose anything") {
+  save("speech.wav", {speech(48000)});
+  save("silence.wav", {std::vector<float>(48000)});
+  save_bytes("old.model", "precious");
+  save_bytes("new.model.checkpoint", "precious");
+  refuses("clarica train speech.wav --output old.model", "--force");
+  refuses("clarica train speech.wav --output speech.wav --force", "input");
+  refuses("clarica train speech.wav --output 'not a name.hpp'", "identifier");
+  refuses("clarica train silence.wav --output new.model", "silent or constant");
+  refuses("clarica train speech.wav --noise speech.wav --output new.model", "new.model.checkpoint");
+  refuses("clarica train speech.wav --output new.model --from-scratch", "--noise", 2);
+  CHECK(load_bytes("old.model") == "precious");
+}
+
+}  // namespace clarica::cli_test
