@@ -43,7 +43,7 @@ class SubbandBasis {
         layout_(layout_at(sample_rate)),
         tables_(shared_tables(layout_.size)),
         scratch_(tables_->dct.make_scratch()),
-        bins_(layout_.size),
+        bins_(layout_.lanes()),
         learned_(std::min(layout_.size, model.basis().demixing.cols())) {
     detail::require_basis(model, LearnedBasis::Kind::subband, lane_count);
   }
@@ -57,7 +57,7 @@ class SubbandBasis {
     float* const cosines = coefficients.data();
     float* const sines = energy.data();
     for (Index i = 0; i < layout_.size; i += lane_count) {
-      store(cosines + i, load(samples.data() + i) * load(&tables_->window[i]));
+      store(cosines + i, load(samples.data() + i) * tables_->window[i / lane_count]);
     }
     tables_->dct.forward(cosines, sines, scratch_);
     for (Index i = 0; i < layout_.size; i += lane_count) {
@@ -71,24 +71,25 @@ class SubbandBasis {
   CLARICA_FLATTEN void synthesise(ConstValues coefficients, Values samples) {
     using detail::load, detail::store;
     for (Index i = 0; i < layout_.size; i += lane_count) {
-      store(&bins_[i], rotate<1>(model_.basis().mixing, i, {coefficients.data()})[0]);
+      bins_[i / lane_count] = rotate<1>(model_.basis().mixing, i, {coefficients.data()})[0];
     }
-    tables_->dct.inverse(bins_.data(), scratch_);
+    tables_->dct.inverse(bins_[0].data(), scratch_);
     for (Index i = 0; i < layout_.size; i += lane_count) {
       store(samples.data() + i,
-            load(samples.data() + i) + load(&bins_[i]) * load(&tables_->window[i]));
+            load(samples.data() + i) + bins_[i / lane_count] * tables_->window[i / lane_count]);
     }
   }
 
  private:
   struct Tables {
-    explicit Tables(Index size) : dct(size), window(size) {
+    explicit Tables(Index size) : dct(size), window(size / lane_count) {
       const double step = std::numbers::pi / static_cast<double>(size);
-      for (int n = 0; n < size; ++n) window[n] = static_cast<float>(std::sin((n + 0.5) * step));
+      for (int n = 0; n < size; ++n)
+        window[n / lane_count][n % lane_count] = static_cast<float>(std::sin((n + 0.5) * step));
     }
 
     detail::Dct dct;
-    std::vector<float> window;
+    std::vector<Lanes> window;
   };
 
   /// The longest frame of whole blocks within 20 ms.
@@ -129,7 +130,7 @@ class SubbandBasis {
   Layout layout_;
   std::shared_ptr<const Tables> tables_;
   std::vector<Lanes> scratch_;
-  std::vector<float> bins_;
+  std::vector<Lanes> bins_;
   Index learned_;
 };
 

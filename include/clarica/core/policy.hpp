@@ -40,7 +40,9 @@ struct Frame {
 };
 
 /// The settings of a policy that declares no `Settings`.
-struct NoSettings {};
+struct NoSettings {
+  bool unused = false;  ///< GCC takes an aggregate of empty members for uninitialised.
+};
 
 namespace detail {
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "clarica/core/error.hpp"
@@ -91,6 +92,18 @@ class IterativeThresholding {
     return target * (shrink(prior, m, step, problems_[i].scale) / m);
   }
 
+  /// In four running sums, since one would wait on itself.
+  static Lanes dot(const Lanes* a, const Lanes* b, Index size) {
+    std::array<Lanes, 4> sums{0, 0, 0, 0};
+    Index j = 0;
+    for (; j + 4 <= size; j += 4) {
+      CLARICA_UNROLL
+      for (Index k = 0; k < 4; ++k) sums[k] = multiply_add(a[j + k], b[j + k], sums[k]);
+    }
+    for (; j < size; ++j) sums[0] = multiply_add(a[j], b[j], sums[0]);
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  }
+
   /// Returns the largest move in each lane, less what rounding explains.
   template <PriorPolicy Prior>
   CLARICA_FLATTEN Lanes sweep(const Prior& prior, const Lanes& active) {
@@ -98,11 +111,7 @@ class IterativeThresholding {
     Lanes largest = 0;
     for (Index i = 0; i < size; ++i) {
       const Lanes& y = problems_[i].observed;
-      const Lanes* const coupling = &coupling_[i * size];
-      Lanes target = y;
-      // The newest values come last, so that this sum can start before they are ready.
-      for (Index j = i + 1; j < size; ++j) target += coupling[j] * noise_[j];
-      for (Index j = 0; j < i; ++j) target += coupling[j] * noise_[j];
+      const Lanes target = y + dot(&coupling_[i * size], noise_.data(), size);
       const Lanes speech =
           active.if_positive(threshold(prior, i, target, coefficients_[i].step), speech_[i]);
       largest = largest.max((speech - speech_[i]).abs() - 1e-6F * y.abs());

@@ -32,7 +32,7 @@ class SceneMixer {
     if (random.chance(0.12F)) change_suddenly(scene.noisy, random);
     if (random.chance(0.08F)) limit_band(scene, random);
     set_rms(scene.clean, 1);
-    const bool nearly_clean = random.chance(0.07F);
+    const bool nearly_clean = random.chance(0.08F);
     const float snr_db = nearly_clean ? random.uniform(22, 70) : random.uniform(-4, 22);
     set_rms(scene.noisy, from_decibels(-snr_db));
     if (!nearly_clean && random.chance(0.2F)) delay_speech(scene.clean, random);
@@ -49,6 +49,13 @@ class SceneMixer {
     // A small room is part of the voice, and is to be kept.
     if (random.chance(0.15F))
       reverberate(speech, random.uniform(0.1F, 0.5F), random.uniform(-20, -3), random);
+    // So is faint infrasound, which clean recordings have and lossy codecs remove.
+    if (random.chance(0.35F)) {
+      Signal floor = infrasound(length, random);
+      set_rms(speech, 1);
+      set_rms(floor, from_decibels(random.uniform(-32, -12)));
+      view(speech) += view(floor);
+    }
     return speech;
   }
 

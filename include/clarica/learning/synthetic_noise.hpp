@@ -26,6 +26,16 @@ inline Signal coloured_noise(Index length, Random& random) {
   return noise;
 }
 
+/// What lies under the range of hearing: draughts, traffic and breath on the microphone.
+inline Signal infrasound(Index length, Random& random) {
+  Filter first(random.log_uniform(8, 50), 1.4F, 1, 0, 0);
+  Filter second(random.log_uniform(30, 120), 2, 1, 0, 0);
+  Signal noise(length);
+  for (float& x : noise) x = second(first(random.uniform(-1, 1)));
+  if (random.chance(0.5F)) modulate(noise, random.log_uniform(0.1F, 0.5F), 8, random);
+  return noise;
+}
+
 /// One period of a waveform with random harmonics, none over the Nyquist frequency.
 class Timbre {
  public:

@@ -21,7 +21,9 @@ class PredictedScales {
 
   /// \throws ModelError unless the model has a subband basis and a network.
   explicit PredictedScales(const Setup& setup)
-      : model_(setup.model), predictor_(setup.layout), upper_(upper_setup(setup), {}) {
+      : model_(setup.model),
+        predictor_(setup.layout),
+        upper_(upper_setup(setup), {.overestimate = 1}) {
     detail::net::require_network(model_);
   }
 

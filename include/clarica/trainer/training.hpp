@@ -146,8 +146,8 @@ TrainingResult train_model(const Trainer& trainer, const TrainingFrames& frames,
   LearnedBasis learned = Basis::untrained(options.sample_rate);
   const Index rows = learned.demixing.cols();
   // Whitening raises a band that the training speech lacks until any noise there swamps every
-  // component. A floor 30 dB down prevents it; an orthogonalised W has no such gain.
-  const float dither = how.orthogonalise || options.noisy ? 0 : 0.03F;
+  // component. A floor 14 dB down prevents it; an orthogonalised W has no such gain.
+  const float dither = how.orthogonalise || options.noisy ? 0 : 0.2F;
   Basis plain(Model(learned), options.sample_rate);
   const TrainingReport report = learn_blocks(
       how.from_input && options.noisy ? with_bounded_work(trainer, frames.count()) : trainer,
