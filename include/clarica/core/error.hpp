@@ -39,4 +39,9 @@ inline void require_range(std::string_view name, double value, double low, doubl
   }
 }
 
+inline void require_stopping_rule(int max_iterations, double tolerance) {
+  require_range("max_iterations", max_iterations, 1, 1e6);
+  require_range("tolerance", tolerance, 0, 1);
+}
+
 }  // namespace clarica::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clarica/core/policy.hpp"
+#include "clarica/policy.hpp"
 #include "clarica/prior/concept.hpp"
 
 namespace clarica {

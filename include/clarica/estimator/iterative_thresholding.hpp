@@ -41,8 +41,7 @@ class IterativeThresholding {
         coefficients_(problems_.size()),
         noise_(problems_.size()),
         speech_(problems_.size()) {
-    detail::require_range("tolerance", settings.tolerance, 0, 1);
-    detail::require_range("max_iterations", settings.max_iterations, 1, 1e6);
+    detail::require_stopping_rule(settings.max_iterations, settings.tolerance);
   }
 
   /// See EstimatorPolicy.

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "clarica/core/policy.hpp"
+#include "clarica/policy.hpp"
 
 namespace clarica::detail {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "clarica/core/policy.hpp"
 #include "clarica/core/running_weight.hpp"
+#include "clarica/policy.hpp"
 
 namespace clarica::detail {
 

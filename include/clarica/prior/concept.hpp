@@ -3,7 +3,7 @@
 #include <concepts>
 
 #include "clarica/core/lane_tools.hpp"
-#include "clarica/core/policy.hpp"
+#include "clarica/policy.hpp"
 
 namespace clarica {
 

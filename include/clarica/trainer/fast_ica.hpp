@@ -26,8 +26,7 @@ struct FastIca {
   [[nodiscard]] Demixing demix(const Samples& samples,
                                const IterationCallback& callback = {}) const {
     using Matrix = typename detail::Whitened<Samples>::Matrix;
-    detail::require_range("max_iterations", max_iterations, 1, 1e6);
-    detail::require_range("tolerance", tolerance, 0, 1);
+    detail::require_stopping_rule(max_iterations, tolerance);
     const detail::Whitened whitened(samples);
     Matrix w = Matrix::Identity(samples.rows(), samples.rows());
     TrainingReport report;

@@ -30,8 +30,7 @@ struct NaturalGradientGgm {
   [[nodiscard]] Demixing demix(const Samples& samples,
                                const IterationCallback& callback = {}) const {
     using Matrix = typename detail::Whitened<Samples>::Matrix;
-    detail::require_range("max_iterations", max_iterations, 1, 1e6);
-    detail::require_range("tolerance", tolerance, 0, 1);
+    detail::require_stopping_rule(max_iterations, tolerance);
     detail::require_range("first_rate", first_rate, 1e-6, 1);
     detail::require_range("last_rate", last_rate, 1e-6, 1);
     const detail::Whitened whitened(samples);
