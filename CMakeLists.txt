@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.21...3.31)
 
-file(STRINGS include/clarica/version.hpp version_line REGEX "string_view version = ")
+file(STRINGS include/clarica/version.hpp version_line REGEX "string_view library_version = ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/clarica/version.hpp)
 

@@ -189,6 +189,8 @@ TEST_CASE("a given covariance is taken to the ICA domain by eq. 8, and a sample 
   const Signal full = Given({.sample_rate = 16000}, known).enhance(noisy);
   const Signal sampled = Given({.sample_rate = 16000}, {.noise = {.sample = noise}}).enhance(noisy);
   CHECK(agreement_db(full, sampled) > 25);
+  const Given::Settings with_offset{.noise = {.sample = sum(noise, Signal(noise.size(), 0.2F))}};
+  CHECK(agreement_db(sampled, Given({.sample_rate = 16000}, with_offset).enhance(noisy)) > 60);
   CHECK(agreement_db(clean, full) > agreement_db(clean, noisy) + 2);
 
   CHECK_THROWS_WITH(Given({.sample_rate = 16000}), doctest::Contains("either a noise sample"));

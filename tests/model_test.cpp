@@ -106,6 +106,29 @@ TEST_CASE("contents are checked even under a good checksum") {
   CHECK(cause_of_reading(newer.bytes) == Cause::newer_version);
 }
 
+TEST_CASE("parts that contradict each other, or could overflow, make no model") {
+  const auto after = [](void (*change)(LearnedBasis&)) {
+    LearnedBasis basis = built_in_dense_model().basis();
+    change(basis);
+    return cause_of([&] { return Model(basis); });
+  };
+  CHECK(after([](LearnedBasis&) {}) == std::nullopt);
+  CHECK(after([](LearnedBasis& basis) { basis = {}; }) == Cause::corrupt);
+  CHECK(after([](LearnedBasis& basis) { basis.statistics.clear(); }) == Cause::corrupt);
+  CHECK(after([](LearnedBasis& basis) { basis.mixing.resize(3, 3); }) == Cause::corrupt);
+  CHECK(after([](LearnedBasis& basis) { basis.mixing *= 1e30F; }) == Cause::corrupt);
+}
+
+TEST_CASE("Kong2004 keeps a model that it was made with") {
+  Kong2004 fitted({.sample_rate = 16000});
+  fitted.fit(noisy_speech(1));
+  Kong2004 given(fitted.model(), {.sample_rate = 16000});
+  given.enhance(white_noise(9000, 1));
+  CHECK(model_to_bytes(given.model()) == model_to_bytes(fitted.model()));
+  fitted.enhance(white_noise(9000, 1));
+  CHECK(model_to_bytes(given.model()) != model_to_bytes(fitted.model()));
+}
+
 TEST_CASE("a model that does not fit is refused as mismatched") {
   CHECK(cause_of([] { LightEnhancer(built_in_dense_model(), {.sample_rate = 16000}); }) ==
         Cause::mismatched);

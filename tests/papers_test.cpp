@@ -45,7 +45,7 @@ class NoiseRig {
  private:
   static Setup setup() {
     return {
-        layout, Model(LearnedBasis{}), true, {}, {}, [](ConstValues x, Values y) { y = 2 * x; }};
+        layout, built_in_dense_model(), true, {}, {}, [](ConstValues x, Values y) { y = 2 * x; }};
   }
 
   detail::Random random_{1};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cfenv>
 #include <limits>
+#include <tuple>
 
 #include "presets.hpp"
 
@@ -69,6 +70,34 @@ TEST_CASE_TEMPLATE("a bad sample affects only the frames that it touches", E, CL
     CHECK(agreement_db(seconds(expected, 0, 0.67), seconds(output, 0, 0.67)) == 300);
     CHECK(agreement_db(seconds(expected, 0.72, 1.5), seconds(output, 0.72, 1.5)) > 20);
   }
+}
+
+TEST_CASE_TEMPLATE("a burst, or a spike in the first frame, is soon forgotten", E,
+                   CLARICA_PRESETS) {
+  const Signal clean = speech();
+  const Signal noisy = noisy_speech(4);
+  const auto score = [&](const Signal& input) {
+    return agreement_db(seconds(clean, 2, 4),
+                        seconds(E({.sample_rate = 16000}).enhance(input), 2, 4));
+  };
+  const double usual = score(noisy);
+  for (const auto& [start, length, level] : {std::tuple{5, 1, 1e9F},
+                                             {5, 1, 1e4F},
+                                             {8010, 1, 1e9F},
+                                             {8010, 1, 100.0F},
+                                             {7999, 2, 1e6F},
+                                             {8000, 256, 1e6F},
+                                             {0, 1200, 1e6F}}) {
+    CAPTURE(start);
+    CAPTURE(length);
+    CHECK(score(sum(noisy, joined({Signal(start), white_noise(length, level)}))) > usual - 1.5);
+  }
+}
+
+TEST_CASE_TEMPLATE("a mute at a constant other than zero is a mute too", E, CLARICA_PRESETS) {
+  const Signal input =
+      joined({white_noise(16000, 0.05F), Signal(16000, 8.0F / 32768), white_noise(8000, 0.05F, 2)});
+  CHECK(reduction_db(input, denoised<E>(input), 2, 2.2) > 8);
 }
 
 TEST_CASE_TEMPLATE("the output stays finite under any mixture of levels", E, CLARICA_PRESETS,

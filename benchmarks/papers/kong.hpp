@@ -50,7 +50,7 @@ class KongExperiment {
                         clarica::DenseBasis<clarica::DenseFormat{
                             .size = 40,
                             .hop = 10,
-                            .window = clarica::Window::rectangular,
+                            .window = clarica::FrameWindow::rectangular,
                             .training = {.orthogonalise = true, .from_input = true}}>>;
 
   /// A trainer that leaves the basis where it starts, to show what ICA adds to the DCT.

@@ -25,7 +25,7 @@ Each command has its own --help.)";
 
 int run(int argc, char** argv) {
   CLI::App app("Removes noise from speech.", "clarica");
-  app.set_version_flag("--version", "clarica " + std::string(version));
+  app.set_version_flag("--version", "clarica " + std::string(library_version));
   add_denoise_command(app);
   add_compare_command(app);
   add_train_command(app);

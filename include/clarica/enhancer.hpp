@@ -1,11 +1,12 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
+
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -34,7 +35,9 @@ class Enhancer {
   /// \throws ModelError if the built-in model does not serve this sample rate.
   explicit Enhancer(const Options& options, Settings settings = {})
       : Enhancer(Basis::default_model(detail::checked_rate(options.sample_rate)), options,
-                 std::move(settings)) {}
+                 std::move(settings)) {
+    has_own_model_ = false;
+  }
 
   /// An enhancer with a model of your own.
   /// \throws std::invalid_argument if an option is out of range.
@@ -103,7 +106,7 @@ class Enhancer {
   }
 
   /// Enhances a whole signal from a fresh state, into one of the same length with no delay.
-  /// A basis that learns from its input is fitted first.
+  /// A basis that learns from its input is fitted first, unless the enhancer was made with a model.
   /// \throws std::invalid_argument unless the length is a multiple of the number of channels.
   std::vector<float> enhance(std::span<const float> noisy) { return enhance_whole(noisy); }
 
@@ -130,6 +133,11 @@ class Enhancer {
     } else {
       return options_.max_attenuation_db.value_or(unlimited_attenuation_db);
     }
+  }
+
+  /// How many channels the stream has.
+  [[nodiscard]] std::size_t channels() const noexcept {
+    return static_cast<std::size_t>(options_.channels);
   }
 
   /// The model in use.
@@ -173,8 +181,6 @@ class Enhancer {
  private:
   static float dry_share(float decibels) { return std::pow(10.0F, -decibels / 20); }
 
-  [[nodiscard]] std::size_t channels() const { return static_cast<std::size_t>(options_.channels); }
-
   /// `in(channel)` and `out(channel)` point to samples that are `stride` apart.
   template <class In, class Out>
   void stream(In in, Out out, Index stride, Index count) {
@@ -216,7 +222,9 @@ class Enhancer {
       detail::refuse("the signal's length must be a multiple of its " + std::to_string(channels()) +
                      " channels, not " + std::to_string(noisy.size()));
     }
-    if constexpr (Basis::training.from_input) fit_samples(noisy);
+    if constexpr (Basis::training.from_input) {
+      if (!has_own_model_) fit_samples(noisy);
+    }
     reset();
     const std::size_t delay = latency() * channels();
     std::vector<T> clean(noisy.size() + delay);
@@ -239,7 +247,9 @@ class Enhancer {
     TrainingResult result = frames.problem().empty()
                                 ? detail::train_model<Basis>(Trainer{}, frames, options)
                                 : TrainingResult{Basis::default_model(options.sample_rate), {}};
-    *this = Enhancer(std::move(result.model), options_, settings_);
+    pipeline_ = decltype(pipeline_)(result.model, options_, settings_);
+    model_ = std::move(result.model);
+    reset();
     return result.report;
   }
 
@@ -250,6 +260,7 @@ class Enhancer {
   detail::Framer framer_;
   detail::DryMix mix_;
   Index position_ = 0;  // In the span.
+  bool has_own_model_ = true;
 };
 
 }  // namespace clarica

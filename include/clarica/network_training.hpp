@@ -39,7 +39,7 @@ struct NetworkTrainingOptions {
   std::uint64_t seed = 1;  ///< A seed gives the same network with any number of threads.
   int threads = 0;         ///< 0 for one on each core. At most 16 are used.
   /// If set, the state is saved here every 100 steps and on stopping early, and a run that finds it
-  /// resumes.
+  /// resumes: exactly from a multiple of 100, and otherwise with other mixtures.
   std::filesystem::path checkpoint{};
   /// Called after each step. Return false to stop early.
   std::function<bool(const NetworkProgress&)> on_progress{};

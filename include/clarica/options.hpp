@@ -33,11 +33,6 @@ struct Options {
 
 namespace detail {
 
-inline int checked_rate(int sample_rate) {
-  require_range("sample_rate", sample_rate, min_sample_rate, max_sample_rate);
-  return sample_rate;
-}
-
 inline Options checked(const Options& options) {
   checked_rate(options.sample_rate);
   require_range("channels", options.channels, 1, max_channels);

@@ -53,13 +53,14 @@ class Pipeline {
     for (Group& group : groups_) {
       bool any = false;
       for (Index frame = first; frame < end; ++frame) {
-        admitted_[frame] = observe(group, framer.input(frame, channel, linked_), frame);
-        any = any || admitted_[frame];
+        verdicts_[frame] = observe(group, framer.input(frame, channel, linked_), frame);
+        any = any || verdicts_[frame] == Verdict::normal;
       }
       for (Index member = 0; member < linked_; ++member, ++channel) {
         if (any) estimate(group, member, first, end);
         for (Index frame = first; frame < end; ++frame) {
-          const bool estimated = admitted_[frame] && is_sound(group, frame);
+          if (verdicts_[frame] == Verdict::silent) continue;
+          const bool estimated = verdicts_[frame] == Verdict::normal && is_sound(group, frame);
           const float* const result = estimated ? at(speech, frame) : at(observed + member, frame);
           basis_.synthesise({result, layout_.size}, framer.output(frame, channel));
         }
@@ -70,10 +71,15 @@ class Pipeline {
 
   void reset() {
     frames_before_ = 0;
-    for (Group& group : groups_) group.reset();
+    for (Group& group : groups_) {
+      group.guard.reset();
+      group.forget();
+    }
   }
 
  private:
+  using Verdict = FrameGuard::Verdict;
+
   /// What linked channels share.
   struct Group {
     Noise noise;
@@ -83,12 +89,10 @@ class Pipeline {
     Eigen::MatrixXf correlation;
     bool correlation_is_due = true;
 
-    void reset() {
+    void forget() {
       noise.reset();
       scales.reset();
-      guard.reset();
       offset.reset();
-      correlation_is_due = true;
     }
   };
 
@@ -125,7 +129,6 @@ class Pipeline {
     // Above the model's band, the speech is taken to stay as it is at the top of it.
     setup.statistics.resize(layout.size, ComponentStatistics(setup.statistics.back()));
     for (ComponentStatistics& component : setup.statistics) {
-      component.exponent = std::clamp(component.exponent, 0.25F, 8.0F);
       if constexpr (requires { Prior::deviation(component); }) {
         setup.deviation.push_back(Prior::deviation(component));
       } else {
@@ -159,11 +162,16 @@ class Pipeline {
 
   Values values(Index array, Index frame) { return {at(array, frame), layout_.size}; }
 
-  /// Analyses a frame and updates the group's policies. Returns whether it is to be estimated.
-  bool observe(Group& group, const Channels& samples, Index frame) {
+  /// Analyses a frame and updates the group's policies. A spike is only analysed, so that it passes
+  /// unchanged.
+  Verdict observe(Group& group, const Channels& samples, Index frame) {
     const Index size = layout_.size;
-    const bool admitted = group.guard.admits(samples);
-    if (admitted) group.offset.update(samples);
+    if (frame == 0) group.correlation_is_due = true;
+    const Verdict verdict = group.guard.judge(samples);
+    if (verdict == Verdict::silent) return verdict;
+    if (verdict == Verdict::restart) group.forget();
+    const bool admitted = verdict != Verdict::spike;
+    if (admitted) group.offset.update(samples, group.guard.typicality());
     const Values energy = values(magnitude, frame);
     for (Index member = 0; member < linked_; ++member) {
       // Two arrays that are not yet in use serve as scratch.
@@ -175,8 +183,7 @@ class Pipeline {
                      values(observed + member, frame), own_energy);
       if (member > 0) pool_energy(energy, own_energy, member);
     }
-    if (frame == 0) group.correlation_is_due = true;
-    if (!admitted) return false;
+    if (!admitted) return verdict;
 
     floor_energy(energy);
     const Frame seen{.energy = {energy.data(), size},
@@ -192,7 +199,7 @@ class Pipeline {
       }
     }
     for (Index i = 0; i < layout_.lanes(); ++i) set_lanes(energy, i, lanes_at(energy, i).sqrt());
-    return true;
+    return Verdict::normal;
   }
 
   void estimate(const Group& group, Index member, Index first, Index end) {
@@ -217,7 +224,7 @@ class Pipeline {
     Lanes sum = 0;
     for (Index i = 0; i < layout_.lanes(); ++i) sum += lanes_at(estimate, i).abs();
     if (magnitude_bits(sum.sum()) < magnitude_bits(1e25F)) return true;
-    group.reset();
+    group.forget();
     return false;
   }
 
@@ -229,7 +236,7 @@ class Pipeline {
   std::vector<Group> groups_;
   Basis basis_;
   std::vector<Lanes> arrays_;
-  std::array<bool, lane_count> admitted_{};
+  std::array<Verdict, lane_count> verdicts_{};
   std::int64_t frames_before_ = 0;
 };
 

@@ -19,7 +19,7 @@ using HongBasis = DenseBasis<>;
 /// DCT and is orthogonalised, frames overlap, and the noise is taken off the fitted scales.
 using KongBasis = DenseBasis<DenseFormat{.size = 40,
                                          .hop = 10,
-                                         .window = Window::rectangular,
+                                         .window = FrameWindow::rectangular,
                                          .cosine_start = true,
                                          .training = {.orthogonalise = true, .from_input = true}}>;
 
@@ -27,7 +27,7 @@ using KongBasis = DenseBasis<DenseFormat{.size = 40,
 using LiteralKongBasis =
     DenseBasis<DenseFormat{.size = 40,
                            .hop = 40,
-                           .window = Window::rectangular,
+                           .window = FrameWindow::rectangular,
                            .training = {.from_input = true, .remove_noise = false}}>;
 
 /// The cheapest practical preset: no network, so it follows steady noise only.

@@ -5,6 +5,7 @@
 #include <clarica/network_training.hpp>
 #include <cstddef>
 #include <iomanip>
+#include <optional>
 #include <sstream>
 #include <string>
 #include <utility>
@@ -24,28 +25,28 @@ constexpr double network_budget = 200e6;
 /// The same share of every file, in stretches of four seconds, within a budget of samples.
 std::vector<Recording> read_recordings(const std::vector<fs::path>& files, double budget,
                                        Progress& progress) {
-  const auto length = [&](const AudioReader& reader) {
-    return reader.frames() ? static_cast<double>(*reader.frames())
-                           : budget / static_cast<double>(files.size());
+  const double unknown = budget / static_cast<double>(files.size());
+  const auto size_of = [&](const AudioReader& reader) {
+    const std::optional<std::size_t> frames = reader.frames();
+    return frames ? static_cast<double>(*frames * reader.channels()) : unknown;
   };
   // A pipe can be opened only once, and so is not measured first.
   double total = 0;
-  for (const fs::path& file : files) {
-    total += fs::is_regular_file(file) ? length(AudioReader(file))
-                                       : budget / static_cast<double>(files.size());
-  }
+  for (const fs::path& file : files)
+    total += fs::is_regular_file(file) ? size_of(AudioReader(file)) : unknown;
 
   std::vector<Recording> recordings;
   double allowance = 0;
   for (const fs::path& file : files) {
     progress.show(-1, "reading " + file.filename().string());
     AudioReader reader(file);
-    allowance += std::min(budget / total, 1.0) * length(reader);
-    const double stretch = 4.0 * reader.sample_rate();
-    if (allowance < std::min(stretch, length(reader))) continue;
+    allowance += std::min(budget / total, 1.0) * size_of(reader);
+    const auto stretch = static_cast<std::size_t>(reader.sample_rate()) * 4;
+    if (allowance < std::min(static_cast<double>(stretch * reader.channels()), size_of(reader)))
+      continue;
     const Audio audio =
-        read_sample(reader, static_cast<std::size_t>(allowance), static_cast<std::size_t>(stretch));
-    allowance -= static_cast<double>(audio.frames());
+        read_sample(reader, static_cast<std::size_t>(allowance) / reader.channels(), stretch);
+    allowance -= static_cast<double>(audio.samples.size());
     recordings.push_back({audio.mono(), audio.sample_rate});
   }
   return recordings;
@@ -110,7 +111,8 @@ NetworkTrainingOptions network_options(const TrainingJob& job, const fs::path& c
 
 /// A header's array is named after its file.
 std::string serialised(const Model& model, const fs::path& output) {
-  if (output.extension() == ".hpp") return model_to_header(model, output.stem().string());
+  if (output.extension() == ".hpp" || output.extension() == ".h")
+    return model_to_header(model, output.stem().string());
   const std::vector<std::uint8_t> bytes = model_to_bytes(model);
   return {bytes.begin(), bytes.end()};
 }
@@ -126,10 +128,19 @@ void run_training(const TrainingJob& job) {
   }
   rules.check(job.output);
   Model model = job.model.empty() ? built_in_model() : load_model(job.model);
-  serialised(model, job.output);  // So that a bad name is refused before the work, not after.
+  // What would fail after the work is refused before it.
+  serialised(model, job.output);
+  detail::net::require_network(model);
+  const bool learns_basis = noise.empty() || job.from_scratch || job.trainer;
+  for (const fs::path& file : speech) {
+    if (learns_basis && !noise.empty() && (file == "-" || fs::is_fifo(file))) {
+      throw std::invalid_argument(
+          "the basis and the network each read the speech, so it cannot be a pipe");
+    }
+  }
 
   Progress progress;
-  if (noise.empty() || job.from_scratch || job.trainer) {
+  if (learns_basis) {
     const std::vector<Recording> sample = read_recordings(speech, basis_budget, progress);
     model = job.dense
                 ? learn_basis<HongBasis>(job, sample, progress)

@@ -14,18 +14,18 @@
 namespace clarica {
 
 /// What a dense basis multiplies a frame by.
-enum class Window : std::uint8_t {
+enum class FrameWindow : std::uint8_t {
   rectangular,  ///< Nothing.
   hamming       ///< The periodic Hamming window.
 };
 
 /// The frames of a dense basis, and how it is learned. The defaults are those of Hong et al.
 struct DenseFormat {
-  int size = 50;                    ///< Samples in a frame, up to `max_block_size`.
-  int hop = 25;                     ///< Samples between frames; it must divide `size`.
-  Window window = Window::hamming;  ///< Applied before W; overlap-add divides it out.
-  bool cosine_start = false;        ///< Learn W from a DCT, and not from the identity.
-  BasisTraining training{};         ///< How W is learned.
+  int size = 50;                              ///< Samples in a frame, up to `max_block_size`.
+  int hop = 25;                               ///< Samples between frames; it must divide `size`.
+  FrameWindow window = FrameWindow::hamming;  ///< Applied before W; overlap-add divides it out.
+  bool cosine_start = false;                  ///< Learn W from a DCT, and not from the identity.
+  BasisTraining training{};                   ///< How W is learned.
 };
 
 /// The papers' basis: one demixing matrix W on short frames of samples, with no pooling.
@@ -115,7 +115,7 @@ class DenseBasis {
 
   static float window(Index n) {
     const float turn = 2 * std::numbers::pi_v<float> * static_cast<float>(n) / size;
-    return Format.window == Window::hamming ? 0.54F - 0.46F * std::cos(turn) : 1;
+    return Format.window == FrameWindow::hamming ? 0.54F - 0.46F * std::cos(turn) : 1;
   }
 
   static LearnedBasis identity(int sample_rate) {

@@ -1,50 +1,74 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 
 #include "clarica/core/layout.hpp"
 
 namespace clarica::detail {
 
-/// Picks out the frames that policies must not learn from, which then pass unchanged.
+/// Picks out the frames that policies must not learn from.
 ///
-/// Digital silence would drag every estimate to zero, and noise would return after a mute. A lone
-/// spike far above all that came before would linger in the running means for seconds.
+/// A mute would drag every estimate to zero, and noise would return after it. A spike far above all
+/// that came before would linger in the running means for seconds.
 class FrameGuard {
  public:
+  enum class Verdict : std::uint8_t {
+    silent,  // Constant, at zero or at any other value.
+    spike,   // 50 dB over the recent peak, and not yet for 40 ms.
+    normal,
+    restart,  // Normal, and it shows that what was learned from lately was a spike after all.
+  };
+
   explicit FrameGuard(const Layout& layout)
-      : decay_(1 - layout.smoothing(10)), spike_length_(layout.size / layout.hop) {}
+      : decay_(1 - layout.smoothing(10)),
+        spike_length_(layout.frames_in(0.04F) +
+                      static_cast<float>(layout.size) / static_cast<float>(layout.hop)),
+        probation_length_(layout.frames_in(1)) {}
 
-  bool admits(const Channels& frame) {
-    float power = 0;
-    for (Index c = 0; c < frame.cols(); ++c) {
-      power += sum_of(frame.data() + c * frame.outerStride(), frame.rows(),
-                      [](const auto& x) { return x * x; });
-    }
-    power /= static_cast<float>(frame.size());
-    if (power < silence) return false;
-    if (peak_ > 0 && power > spike_ratio * peak_ && refused_ < spike_length_) {
-      ++refused_;
-      return false;
-    }
+  Verdict judge(const Channels& frame) {
+    const float power = variance(frame);
+    if (power < silence) return Verdict::silent;
+    // With no peak yet, as in a stream's first frame, a spike can only be told afterwards.
+    const bool jump = power > spike_ratio * peak_;
+    if (jump && peak_ > 0 && ++refused_ <= spike_length_) return Verdict::spike;
     refused_ = 0;
-    peak_ = std::max(power, decay_ * peak_);
-    return true;
+    const bool fall = probation_ > 0 && spike_ratio * power < peak_;
+    probation_ = jump || fall ? probation_length_ : std::max(probation_ - 1, 0.0F);
+    typicality_ = jump ? 1 : std::min(4 * peak_ / power, 1.0F);
+    peak_ = fall ? power : std::max(power, decay_ * peak_);
+    return fall ? Verdict::restart : Verdict::normal;
   }
 
-  void reset() {
-    peak_ = 0;
-    refused_ = 0;
-  }
+  /// 1, or less if the last normal frame stood well over the peak before it.
+  [[nodiscard]] float typicality() const { return typicality_; }
+
+  void reset() { peak_ = refused_ = probation_ = 0; }
 
  private:
   static constexpr float silence = 1e-24F;
   static constexpr float spike_ratio = 1e5F;
 
+  /// Taken about the first sample, so that a constant gives exactly zero.
+  static float variance(const Channels& frame) {
+    const auto size = static_cast<float>(frame.rows());
+    float total = 0;
+    for (Index c = 0; c < frame.cols(); ++c) {
+      const float* const x = frame.data() + c * frame.outerStride();
+      const float mean =
+          sum_of(x, frame.rows(), [=](const auto& v) { return v - x[0]; }) / size + x[0];
+      total += sum_of(x, frame.rows(), [=](const auto& v) { return (v - mean) * (v - mean); });
+    }
+    return total / static_cast<float>(frame.size());
+  }
+
   float decay_;
-  Index spike_length_;
+  float spike_length_;      // In frames,
+  float probation_length_;  // as are the counters below.
+  float refused_ = 0;
+  float probation_ = 0;
   float peak_ = 0;
-  Index refused_ = 0;
+  float typicality_ = 1;
 };
 
 }  // namespace clarica::detail

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "clarica/core/error.hpp"
 #include "clarica/core/lane_tools.hpp"
 
 namespace clarica {
@@ -33,4 +34,12 @@ struct Layout {
   }
 };
 
+namespace detail {
+
+inline int checked_rate(int sample_rate) {
+  require_range("sample_rate", sample_rate, min_sample_rate, max_sample_rate);
+  return sample_rate;
+}
+
+}  // namespace detail
 }  // namespace clarica

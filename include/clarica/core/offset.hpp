@@ -16,8 +16,9 @@ class OffsetRemover {
   OffsetRemover(const Layout& layout, Index channels)
       : hop_(layout.hop), step_(layout.smoothing(0.5F)), offsets_(channels) {}
 
-  void update(const Channels& frame) {
-    const float step = step_.next();
+  /// `trust` is from 0 to 1.
+  void update(const Channels& frame, float trust) {
+    const float step = trust * step_.next();
     for (Index c = 0; c < frame.cols(); ++c) {
       const float* const end = frame.data() + c * frame.outerStride() + frame.rows();
       const float sum = sum_of(end - hop_, hop_, [](const auto& x) { return x; });

@@ -13,7 +13,7 @@
 
 #include "clarica/core/resample.hpp"
 #include "clarica/evaluation/signals.hpp"
-// After resample.hpp, since core/lane_tools.hpp must be the first to include Eigen.
+// After resample.hpp, since core/eigen.hpp must be the first to include Eigen.
 #include <unsupported/Eigen/FFT>
 
 namespace clarica {

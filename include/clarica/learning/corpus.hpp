@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "clarica/core/error.hpp"
+#include "clarica/core/layout.hpp"
 #include "clarica/core/resample.hpp"
 #include "clarica/learning/effects.hpp"
-#include "clarica/options.hpp"
 
 namespace clarica {
 

@@ -77,9 +77,16 @@ inline void equalise(Signal& signal, float spread_db, Random& random) {
   }
 }
 
-/// Adds a room: sparse echoes of random sign that fall by 60 dB in `seconds`, and together have
-/// `level_db` against the direct sound. The signal's length must be whole Lanes.
-inline void reverberate(Signal& signal, float seconds, float level_db, Random& random) {
+struct Range {
+  float low;
+  float high;
+};
+
+/// Adds a room: sparse echoes of random sign that fall by 60 dB in `decay` seconds, and together
+/// have `level` dB against the direct sound. The signal's length must be whole Lanes.
+inline void reverberate(Signal& signal, Range decay, Range level, Random& random) {
+  const float level_db = random.uniform(level.low, level.high);
+  const float seconds = random.uniform(decay.low, decay.high);
   constexpr Index echoes = 128;
   const float span = 0.6F * seconds * network_rate;
   std::array<Index, echoes> delays{};

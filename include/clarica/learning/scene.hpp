@@ -1,11 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "clarica/learning/corpus.hpp"
 #include "clarica/learning/effects.hpp"
 #include "clarica/learning/synthetic_noise.hpp"
+#include "clarica/network/predictor.hpp"
 
 namespace clarica::detail {
 
@@ -13,7 +15,7 @@ namespace clarica::detail {
 struct Scene {
   Signal clean;
   Signal noisy;
-  Index bins = 320;  // Fewer when it stands for a stream at a lower sample rate.
+  Index bins = net::bins;  // Fewer when it stands for a stream at a lower sample rate.
 };
 
 /// Mixes scenes on the fly, each unlike any other, since the recordings alone are soon memorised.
@@ -47,8 +49,7 @@ class SceneMixer {
     Signal speech = speech_->draw(part_, length, 0.17F, random);
     equalise(speech, 4.5F, random);
     // A small room is part of the voice, and is to be kept.
-    if (random.chance(0.15F))
-      reverberate(speech, random.uniform(0.1F, 0.5F), random.uniform(-20, -3), random);
+    if (random.chance(0.15F)) reverberate(speech, {0.1F, 0.5F}, {-20, -3}, random);
     // So is faint infrasound, which clean recordings have and lossy codecs remove.
     if (random.chance(0.35F)) {
       Signal floor = infrasound(length, random);
@@ -65,7 +66,7 @@ class SceneMixer {
       Signal voice = speech_->draw(part_, std::ssize(voices), 0, random);
       view(voices) += from_decibels(random.uniform(-8, 0)) * view(voice);
     }
-    reverberate(voices, random.uniform(0.2F, 1), random.uniform(-6, 10), random);
+    reverberate(voices, {0.2F, 1}, {-6, 10}, random);
     Signal noise(length);
     full_band_.read(voices, 0, random.log_uniform(0.85F, 1.25F), noise);
     return noise;
@@ -80,8 +81,7 @@ class SceneMixer {
                                   : noise_->draw(part_, length, 0.35F, random);
     if (random.chance(0.1F)) std::reverse(noise.begin(), noise.end());
     equalise(noise, 6, random);
-    if (random.chance(0.25F))
-      reverberate(noise, random.uniform(0.1F, 0.9F), random.uniform(-10, 10), random);
+    if (random.chance(0.25F)) reverberate(noise, {0.1F, 0.9F}, {-10, 10}, random);
     if (random.chance(0.15F)) modulate(noise, random.log_uniform(0.05F, 1), 5, random);
     set_rms(noise, 1);
     return noise;

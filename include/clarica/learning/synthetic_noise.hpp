@@ -14,10 +14,14 @@ namespace clarica::detail {
 
 /// Hiss, rumble or anything between, sometimes with a resonance.
 inline Signal coloured_noise(Index length, Random& random) {
-  Filter rumble(random.log_uniform(20, 400), random.uniform(1, 2), 1, random.uniform(), 0);
+  // One draw a statement, since the order of a call's arguments is the compiler's choice.
+  const float rumble_band = random.uniform();
+  const float rumble_damping = random.uniform(1, 2);
+  Filter rumble(random.log_uniform(20, 400), rumble_damping, 1, rumble_band, 0);
   const float middle = random.log_uniform(1e-3F, 1);
-  Filter roar(random.log_uniform(200, 3000), random.log_uniform(0.1F, 2), middle, middle,
-              middle * random.log_uniform(0.01F, 1));
+  const float hiss = middle * random.log_uniform(0.01F, 1);
+  const float roar_damping = random.log_uniform(0.1F, 2);
+  Filter roar(random.log_uniform(200, 3000), roar_damping, middle, middle, hiss);
   Signal noise(length);
   for (float& x : noise) {
     const float white = random.uniform(-1, 1) + random.uniform(-1, 1);

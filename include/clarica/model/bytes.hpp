@@ -48,10 +48,6 @@ struct ByteWriter {
   }
 };
 
-[[noreturn]] inline void reject_corrupt(const std::string& detail) {
-  reject_model(ModelError::Cause::corrupt, "corrupt model: " + detail);
-}
-
 /// Reads what ByteWriter wrote, and never past the end.
 struct ByteReader {
   ByteView rest;
@@ -70,12 +66,7 @@ struct ByteReader {
     return value;
   }
 
-  float real() { return finite(std::bit_cast<float>(integer())); }
-
-  static float finite(float value) {
-    if (!is_finite(value)) reject_corrupt("it holds a number that is not finite");
-    return value;
-  }
+  float real() { return std::bit_cast<float>(integer()); }
 };
 
 }  // namespace clarica::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <stdexcept>
@@ -8,7 +9,7 @@
 #include <vector>
 
 #include "clarica/core/error.hpp"
-#include "clarica/core/lane_tools.hpp"
+#include "clarica/core/layout.hpp"
 
 namespace clarica {
 
@@ -40,6 +41,9 @@ class ModelError : public std::runtime_error {
 /// The largest demixing matrix, and so the longest frame of a dense basis.
 inline constexpr Index max_block_size = 512;
 
+inline constexpr float min_exponent = 0.25F;  ///< Of a generalised Gaussian.
+inline constexpr float max_exponent = 8;      ///< Of a generalised Gaussian.
+
 /// What training measured of one coefficient. Any prior can be fitted from these.
 struct ComponentStatistics {
   float rms = 1;             ///< Root mean square.
@@ -64,16 +68,60 @@ struct LearnedBasis {
   std::vector<ComponentStatistics> statistics;
 };
 
-/// The weights of the network that predicts scales, in the order that network/weights.hpp gives.
+/// The weights of the network that predicts scales, in the order that docs/model-format.md gives.
 using NetworkWeights = std::vector<float>;
+
+namespace detail {
+
+[[noreturn]] inline void reject_model(ModelError::Cause cause, const std::string& message) {
+  fail(ModelError(cause, message));
+}
+
+[[noreturn]] inline void reject_corrupt(const std::string& detail) {
+  reject_model(ModelError::Cause::corrupt, "corrupt model: " + detail);
+}
+
+/// What every model holds to, so that it can be saved, and so that no finite input overflows in it.
+inline void require_sound(const LearnedBasis& basis, const NetworkWeights& network) {
+  const Index size = basis.demixing.rows();
+  const Index columns = basis.demixing.cols();
+  if (size < 1 || size > max_block_size || columns < size || columns % size != 0 ||
+      (basis.kind == LearnedBasis::Kind::dense && columns != size) || basis.mixing.rows() != size ||
+      basis.mixing.cols() != columns || std::ssize(basis.statistics) != columns) {
+    reject_corrupt("the dimensions of its basis disagree");
+  }
+  if (basis.sample_rate < min_sample_rate || basis.sample_rate > max_sample_rate) {
+    reject_corrupt("its sample rate is impossible");
+  }
+  const auto bounded = [](const float* values, Index count) {
+    return std::all_of(values, values + count,
+                       [](float x) { return magnitude_bits(x) <= magnitude_bits(65504); });
+  };
+  if (!bounded(basis.demixing.data(), size * columns) ||
+      !bounded(basis.mixing.data(), size * columns) ||
+      !bounded(network.data(), std::ssize(network))) {
+    reject_corrupt("it holds a weight that is not finite, or is over 65504");
+  }
+  for (const ComponentStatistics& c : basis.statistics) {
+    if (!is_finite(c.rms + c.mean_magnitude + c.exponent) || c.rms <= 0 || c.mean_magnitude <= 0 ||
+        c.exponent < min_exponent || c.exponent > max_exponent) {
+      reject_corrupt("a statistic of its basis is out of range");
+    }
+  }
+}
+
+}  // namespace detail
 
 /// An immutable basis and, optionally, a network. Copies are cheap and share their data, so any
 /// number of enhancers and threads can use one model.
 class Model {
  public:
   /// Takes over the parts. Most models come from `train`, `load_model` or `built_in_model`.
+  /// \throws ModelError if they contradict each other or are out of range.
   explicit Model(LearnedBasis basis, NetworkWeights network = {})
-      : parts_(std::make_shared<const Parts>(Parts{std::move(basis), std::move(network)})) {}
+      : parts_(std::make_shared<const Parts>(Parts{std::move(basis), std::move(network)})) {
+    detail::require_sound(parts_->basis, parts_->network);
+  }
 
   /// The learned basis.
   [[nodiscard]] const LearnedBasis& basis() const noexcept { return parts_->basis; }
@@ -91,10 +139,6 @@ class Model {
 };
 
 namespace detail {
-
-[[noreturn]] inline void reject_model(ModelError::Cause cause, const std::string& message) {
-  fail(ModelError(cause, message));
-}
 
 /// Identity blocks: what a basis is before training.
 inline LearnedBasis identity_basis(LearnedBasis::Kind kind, int sample_rate, Index block_size,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -57,9 +58,14 @@ class GivenNoise {
                      " samples, and needs at least " + std::to_string(size));
     }
     const Index frames = (length - size) / setup.layout.hop + 1;
+    // The pipeline takes any DC offset off the stream.
+    const auto offset = static_cast<float>(std::accumulate(sample.begin(), sample.end(), 0.0) /
+                                           static_cast<double>(length));
+    std::vector<float> x(size);
     std::vector<float> y(size);
     for (Index frame = 0; frame < frames; ++frame) {
-      setup.analyse({&sample[frame * setup.layout.hop], size}, {y.data(), size});
+      for (Index n = 0; n < size; ++n) x[n] = sample[frame * setup.layout.hop + n] - offset;
+      setup.analyse({x.data(), size}, {y.data(), size});
       for (Index j = 0; j < size; ++j) {
         const float* const block = &y[j - j % block_size_];
         const float share = y[j] / static_cast<float>(frames);

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
-#include "clarica/prior/ggm.hpp"
+#include "clarica/model/model.hpp"
 
 namespace clarica {
 namespace detail {
@@ -19,25 +20,29 @@ inline double ggm_peak(double q) {
   return q * std::sqrt(std::tgamma(3 / q)) / (2 * std::pow(std::tgamma(1 / q), 1.5));
 }
 
-/// The maximum of a unimodal function, by golden-section search.
+/// The maximum of a smooth unimodal function: a golden-section search, then the top of a parabola.
+/// The search alone would jump whenever rounding tipped one of its comparisons.
 template <class Function>
-double argmax(Function f, double low, double high, double tolerance) {
+double argmax(Function f, double low, double high, double spacing) {
   constexpr double shrink = std::numbers::phi - 1;
-  double inner = low + shrink * (high - low);
+  double far = low;
+  double near = high;
+  double inner = far + shrink * (near - far);
   double best = f(inner);
-  while (std::abs(high - low) > tolerance) {
-    const double probe = low + high - inner;
+  while (std::abs(near - far) > spacing / 4) {
+    const double probe = far + near - inner;
     const double value = f(probe);
     if (value > best) {
-      high = inner;
-      inner = probe;
+      near = std::exchange(inner, probe);
       best = value;
     } else {
-      low = high;
-      high = probe;
+      far = std::exchange(near, probe);
     }
   }
-  return inner;
+  const double below = f(inner - spacing);
+  const double above = f(inner + spacing);
+  const double bend = 2 * best - below - above;
+  return std::clamp(bend > 0 ? inner + spacing * (above - below) / (2 * bend) : inner, low, high);
 }
 
 }  // namespace detail
@@ -60,8 +65,9 @@ ComponentStatistics fit_component(const Eigen::ArrayBase<Derived>& samples) {
     return count * (std::log(detail::ggm_peak(q)) - detail::ggm_rate(q) * moment) - log_q - 1 / q;
   };
   const double log_q =
-      detail::argmax(log_posterior, std::log(Ggm::min_exponent), std::log(Ggm::max_exponent), 5e-3);
-  return {rms, std::max(magnitude.mean(), tiny), static_cast<float>(std::exp(log_q))};
+      detail::argmax(log_posterior, std::log(min_exponent), std::log(max_exponent), 0.05);
+  return {rms, std::max(magnitude.mean(), tiny),
+          std::clamp(static_cast<float>(std::exp(log_q)), min_exponent, max_exponent)};
 }
 
 }  // namespace clarica

@@ -10,9 +10,6 @@ namespace clarica {
 ///
 /// where G is the gamma function. q = 2 is Gaussian, q = 1 Laplacian, and speech has q < 1.
 struct Ggm {
-  static constexpr float min_exponent = 0.25F;  ///< The smallest q that the library uses.
-  static constexpr float max_exponent = 8;      ///< The largest.
-
   /// log(q c(q)). It is so smooth that this least-squares polynomial is within 1e-4 of it.
   static Lanes log_slope(const Lanes& q) {
     Lanes sum = 6.566776e-6F * q - 2.1514877e-4F;

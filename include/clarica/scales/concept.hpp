@@ -7,8 +7,7 @@ namespace clarica {
 /// A scales policy says how large each speech coefficient is expected to be now.
 ///
 /// - `update(frame, noise_variance, deviation, exponent)` writes the standard deviation sigma,
-/// which
-///   must be positive, without allocating. It may suggest an exponent q from 0.25 to 8; left
+///   which must be positive, without allocating. It may suggest an exponent q from 0.25 to 8; left
 ///   alone, `exponent` holds the one fitted in training.
 /// - `reset()` forgets the stream.
 /// - `static constexpr float default_attenuation_db`, if present, is the maximum attenuation unless

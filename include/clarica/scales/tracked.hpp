@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "clarica/core/error.hpp"
 #include "clarica/scales/concept.hpp"
 
 namespace clarica {

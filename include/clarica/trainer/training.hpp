@@ -113,14 +113,13 @@ void remove_noise(Basis& basis, const TrainingFrames& frames,
   const Index size = basis.layout().size;
   std::vector<float> powers(frames.count());
   frames.for_each([&](Index i, ConstValues x) { powers[i] = high_band_power(x.data(), size); });
-  const auto median = powers.begin() + frames.count() / 2;
-  std::nth_element(powers.begin(), median, powers.end());
+  const float median = quantile(powers, 0.5);
   std::vector<float> energy(size);
   const std::vector<float> response = white_response(
       size, [&](ConstValues x, Values y) { basis.analyse(x, y, Values(energy.data(), size)); });
   for (std::size_t i = 0; i < statistics.size(); ++i) {
     ComponentStatistics& component = statistics[i];
-    const float noise_share = *median * response[i] / (component.rms * component.rms);
+    const float noise_share = median * response[i] / (component.rms * component.rms);
     const float kept = std::sqrt(std::max(1 - noise_share, 0.01F));
     component.rms *= kept;
     component.mean_magnitude *= kept;

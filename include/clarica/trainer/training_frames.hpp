@@ -13,8 +13,18 @@
 
 namespace clarica::detail {
 
+/// The value that this share of the values lie under; zero if there are none.
+template <class Number>
+Number quantile(std::vector<Number> values, double share) {
+  if (values.empty()) return 0;
+  const auto found =
+      values.begin() + static_cast<Index>(share * static_cast<double>(values.size()));
+  std::nth_element(values.begin(), found, values.end());
+  return *found;
+}
+
 /// At most 256 evenly spread stretches of each channel of an interleaved signal, as the pipeline
-/// would take them: each without its mean. A short signal is kept whole.
+/// would take them: each without its offset. A short signal is kept whole.
 template <Sample T>
 std::vector<std::vector<float>> excerpts(std::span<const T> signal, std::size_t channels,
                                          const Layout& layout) {
@@ -26,12 +36,11 @@ std::vector<std::vector<float>> excerpts(std::span<const T> signal, std::size_t 
   for (std::size_t i = 0; i < result.size(); ++i) {
     const T* const first = signal.data() + i / channels * (length / count) * channels;
     result[i].resize(count == 1 ? length : stretch);
-    double sum = 0;
     for (std::size_t n = 0; n < result[i].size(); ++n) {
       result[i][n] = from_sample(first[n * channels + i % channels]);
-      sum += result[i][n];
     }
-    for (float& x : result[i]) x -= static_cast<float>(sum / static_cast<double>(result[i].size()));
+    const float offset = quantile(result[i], 0.5);  // The median, which no spike can move.
+    for (float& x : result[i]) x -= offset;
   }
   return result;
 }
@@ -116,13 +125,11 @@ class TrainingFrames {
 
   /// A few frames 30 dB over the loudest speech would own the covariance.
   void drop_spikes() {
-    if (frames_.empty()) return;
     std::vector<double> variances;
     variances.reserve(frames_.size());
     for (const Choice& frame : frames_) variances.push_back(frame.variance);
-    const auto loud = variances.begin() + count() * 98 / 100;
-    std::nth_element(variances.begin(), loud, variances.end());
-    std::erase_if(frames_, [&](const Choice& frame) { return frame.variance > 1e3 * *loud; });
+    const double loud = quantile(variances, 0.98);
+    std::erase_if(frames_, [&](const Choice& frame) { return frame.variance > 1e3 * loud; });
   }
 
   Layout layout_;
