@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <functional>
+
 #include "sandbox.hpp"
 
 namespace clarica::cli_test {
@@ -5,11 +8,12 @@ namespace clarica::cli_test {
 TEST_CASE_FIXTURE(Sandbox, "train writes a model that denoise takes, for either basis") {
   save("speech/a voice.wav", {speech(48000)});
   save("speech/faster.flac", {speech(30000), SF_FORMAT_FLAC | SF_FORMAT_PCM_16, 22050});
-  save("in.wav", {noisy_speech()});
+  std::vector<float> noisy = hiss(24000, 0.08F);
+  std::ranges::transform(noisy, speech(), noisy.begin(), std::plus());
+  save("in.wav", {noisy});
   const auto removes_noise = [&](const std::string& options) {
     succeeds("clarica denoise --force in.wav out.wav " + options);
-    CHECK(snr_between(speech(), load("out.wav").samples) >
-          snr_between(speech(), noisy_speech()) + 1);
+    CHECK(snr_between(speech(), load("out.wav").samples) > snr_between(speech(), noisy) + 2);
   };
   CHECK(contains(run("clarica train speech --output subband.model").err, "iterations; objective"));
   removes_noise("--model subband.model");

@@ -72,13 +72,17 @@ class SceneMixer {
     return noise;
   }
 
+  Signal draw_source(Index length, Random& random) const {
+    const float kind = random.uniform();
+    if (kind < 0.14F) return babble(length, random);
+    if (kind < 0.24F) return tonal_noise(length, random);
+    if (kind < 0.36F) return coloured_noise(length, random);
+    return noise_->draw(part_, length, 0.35F, random);
+  }
+
   /// Of unit power.
   Signal draw_noise(Index length, Random& random) const {
-    const float kind = random.uniform();
-    Signal noise = kind < 0.14F   ? babble(length, random)
-                   : kind < 0.24F ? tonal_noise(length, random)
-                   : kind < 0.36F ? coloured_noise(length, random)
-                                  : noise_->draw(part_, length, 0.35F, random);
+    Signal noise = draw_source(length, random);
     if (random.chance(0.1F)) std::reverse(noise.begin(), noise.end());
     equalise(noise, 6, random);
     if (random.chance(0.25F)) reverberate(noise, {0.1F, 0.9F}, {-10, 10}, random);
@@ -98,9 +102,10 @@ class SceneMixer {
   void limit_band(Scene& scene, Random& random) const {
     const bool narrow = random.chance(0.7F);
     const bool telephone = narrow && random.chance(0.4F);
+    const Resampler& low_rate = narrow ? to_4000_ : to_5500_;
     for (Signal* signal : {&scene.clean, &scene.noisy}) {
       Signal limited(signal->size());
-      (telephone ? to_3400_ : narrow ? to_4000_ : to_5500_).read(*signal, 0, 1, limited);
+      (telephone ? to_3400_ : low_rate).read(*signal, 0, 1, limited);
       Filter high_pass(250, 1.4F, 0, 0, 1);
       if (telephone) std::ranges::transform(limited, limited.begin(), std::ref(high_pass));
       *signal = std::move(limited);

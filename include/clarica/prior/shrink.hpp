@@ -17,7 +17,7 @@ Lanes shrink_by_search(const Prior& prior, const Lanes& m, const Lanes& noise, c
   constexpr int bisections = 14;
   const Lanes step = m / float{grid};
   Lanes best = 0;
-  Lanes lowest = Lanes(1e30F);
+  Lanes lowest = 1e30F;
   const auto consider = [&](const Lanes& s) {
     const Lanes penalty = prior.penalty(s, scale);
     const Lanes cost = ((m - s).square() / (2.0F * noise) + penalty).min(1e30F);
