@@ -32,10 +32,14 @@ class SceneMixer {
       view(scene.noisy) += from_decibels(random.uniform(-20, 0)) * view(second);
     }
     if (random.chance(0.12F)) change_suddenly(scene.noisy, random);
+    // Lossy codecs take infrasound out of training audio, though real recordings are full of it.
+    // It is noise, except when it is all that an otherwise clean recording has.
+    const bool nearly_clean = random.chance(0.12F);
+    const float snr_db = nearly_clean ? random.uniform(22, 60) : random.uniform(-4, 22);
+    if (snr_db > 33 && random.chance(0.7F)) add_infrasound(scene.clean, {-25, -5}, random);
+    if (!nearly_clean && random.chance(0.35F)) add_infrasound(scene.noisy, {-15, 9}, random);
     if (random.chance(0.08F)) limit_band(scene, random);
     set_rms(scene.clean, 1);
-    const bool nearly_clean = random.chance(0.08F);
-    const float snr_db = nearly_clean ? random.uniform(22, 70) : random.uniform(-4, 22);
     set_rms(scene.noisy, from_decibels(-snr_db));
     if (!nearly_clean && random.chance(0.2F)) delay_speech(scene.clean, random);
     // The faint floor stands for the pipeline, which keeps digital silence from the network.
@@ -50,13 +54,6 @@ class SceneMixer {
     equalise(speech, 4.5F, random);
     // A small room is part of the voice, and is to be kept.
     if (random.chance(0.15F)) reverberate(speech, {0.1F, 0.5F}, {-20, -3}, random);
-    // So is faint infrasound, which clean recordings have and lossy codecs remove.
-    if (random.chance(0.35F)) {
-      Signal floor = infrasound(length, random);
-      set_rms(speech, 1);
-      set_rms(floor, from_decibels(random.uniform(-32, -12)));
-      view(speech) += view(floor);
-    }
     return speech;
   }
 
@@ -89,6 +86,13 @@ class SceneMixer {
     if (random.chance(0.15F)) modulate(noise, random.log_uniform(0.05F, 1), 5, random);
     set_rms(noise, 1);
     return noise;
+  }
+
+  static void add_infrasound(Signal& signal, Range level_db, Random& random) {
+    Signal rumble = infrasound(std::ssize(signal), random);
+    set_rms(signal, 1);
+    set_rms(rumble, from_decibels(random.uniform(level_db.low, level_db.high)));
+    view(signal) += view(rumble);
   }
 
   /// Another noise takes over, louder or softer.
