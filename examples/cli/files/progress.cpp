@@ -16,7 +16,7 @@ std::string bar(double fraction) {
   constexpr std::size_t width = 20;
   const auto percent = static_cast<std::size_t>(100 * std::min(fraction, 1.0));
   const std::size_t filled = percent * width / 100;
-  return "[" + std::string(filled, '#') + std::string(width - filled, '-') + "] " +
+  return std::string("[").append(filled, '#') + std::string(width - filled, '-') + "] " +
          std::to_string(percent) + "% ";
 }
 

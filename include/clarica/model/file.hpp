@@ -37,7 +37,7 @@ inline Bytes read_file(const std::filesystem::path& path, std::size_t limit) {
 /// Writes beside the target and renames, so that a failure leaves any old file whole.
 inline void write_file(const std::filesystem::path& path, ByteView bytes) {
   std::filesystem::path partial = path;
-  partial += "." + std::to_string(crc32(bytes)) + ".partial";
+  partial += std::string(".partial-").append(std::to_string(crc32(bytes)));
   std::ofstream file(partial, std::ios::binary);
   file.write(reinterpret_cast<const char*>(bytes.data()),
              static_cast<std::streamsize>(bytes.size()));
