@@ -22,11 +22,9 @@ namespace {
 namespace fs = std::filesystem;
 
 template <class E>
-Entrant variant(Covariance covariance = Covariance::automatic,
-                const Model& model = built_in_model()) {
-  return [=](int rate) {
-    return Denoiser::from(E(model, {.sample_rate = rate, .covariance = covariance}));
-  };
+Entrant variant(Covariance covariance = Covariance::automatic) {
+  return
+      [=](int rate) { return Denoiser::from(E({.sample_rate = rate, .covariance = covariance})); };
 }
 
 Comparison variants() {
@@ -38,8 +36,8 @@ Comparison variants() {
   comparison.add("default", variant<Enhancer<>>())
       .add("tracked scales", variant<LightEnhancer>())
       .add("fixed scales", variant<Enhancer<Ggm, ApproximateMap, FastIca, FixedScales>>())
-      .add("DCT", variant<Enhancer<>>(Covariance::automatic, dct))
-      .add("DCT, tracked scales", variant<LightEnhancer>(Covariance::automatic, dct))
+      .add<Enhancer<>>("DCT", dct)
+      .add<LightEnhancer>("DCT, tracked scales", dct)
       .add("full covariance", variant<Enhancer<>>(Covariance::full))
       .add("full covariance, tracked scales", variant<LightEnhancer>(Covariance::full))
       .add("ML shrinkage", variant<Enhancer<Ggm, MlShrinkage>>())

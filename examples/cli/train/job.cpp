@@ -156,6 +156,8 @@ void run_training(const TrainingJob& job) {
   }
   write_file(job.output, serialised(model, job.output), rules);
   if (!checkpoint.empty()) fs::remove(checkpoint);
+  progress.message("Wrote " + job.output.string() +
+                   ". To see whether it helps, give it to clarica compare as --model.");
 }
 
 }  // namespace clarica::cli

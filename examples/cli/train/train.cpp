@@ -51,7 +51,8 @@ void add_train_command(CLI::App& app) {
               std::to_string(from_scratch_steps) + " from scratch)")
       ->check(number_in(1, 100'000'000))
       ->needs(noise);
-  command.add_option("--jobs", job->threads, "Threads for the network (default: all cores)")
+  command
+      .add_option("--jobs", job->threads, "Threads for the network (default: all cores, up to 16)")
       ->check(number_in(1, 1024))
       ->needs(noise);
   command.add_flag("--dense", job->dense, "Learn a dense basis, for the hong2004 preset")

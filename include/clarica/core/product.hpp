@@ -27,7 +27,8 @@ template <std::size_t Tile = register_tile, bool Remainder = true, class Weight,
 CLARICA_FLATTEN void multiply(Index row, Index end, Index depth, Weight weight, Input input,
                               Output output) {
   constexpr auto tile = static_cast<Index>(Tile);
-  for (; row + tile <= end; row += tile) {
+  const Index rest = end - (end - row) % tile;
+  for (; row < rest; row += tile) {
     std::array<Lanes, Tile> sums;
     CLARICA_UNROLL
     for (Index t = 0; t < tile; ++t) sums[t] = 0;
@@ -39,7 +40,7 @@ CLARICA_FLATTEN void multiply(Index row, Index end, Index depth, Weight weight, 
     CLARICA_UNROLL
     for (Index t = 0; t < tile; ++t) output(row + t, sums[t]);
   }
-  if constexpr (Remainder && Tile > 1) multiply<Tile / 2>(row, end, depth, weight, input, output);
+  if constexpr (Remainder && Tile > 1) multiply<Tile / 2>(rest, end, depth, weight, input, output);
 }
 
 }  // namespace clarica::detail

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "clarica/evaluation/scores.hpp"
+#include "clarica/model/model.hpp"
 
 namespace clarica {
 
@@ -72,7 +73,15 @@ class Comparison {
                [](int rate) { return Denoiser::from(AnyEnhancer({.sample_rate = rate})); });
   }
 
-  /// Enters anything else, such as an enhancer with a model or settings of your own.
+  /// Enters an enhancer type with a model of your own.
+  template <class AnyEnhancer>
+  Comparison& add(std::string name, const Model& model) {
+    return add(std::move(name), [model](int rate) {
+      return Denoiser::from(AnyEnhancer(model, {.sample_rate = rate}));
+    });
+  }
+
+  /// Enters anything else, such as an enhancer with settings of your own.
   /// \throws std::invalid_argument if the name is taken, the entrant is empty, or scoring has
   /// begun.
   Comparison& add(std::string name, Entrant entrant) {

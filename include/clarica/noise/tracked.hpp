@@ -21,6 +21,7 @@ class TrackedNoise {
   explicit TrackedNoise(const Setup& setup)
       : layout_(setup.layout),
         start_(1 / layout_.frames_in(0.06F)),
+        settling_(1 / layout_.frames_in(0.3F)),
         noise_step_(layout_.smoothing(0.25F)),
         recent_step_(layout_.smoothing(0.015F)),
         coefficients_(layout_.lanes()),
@@ -32,13 +33,14 @@ class TrackedNoise {
     const float start_step = start_.next();
     const bool review = ++age_ > layout_.frames_in(1.1F);
     if (review) age_ = 0;
+    const Lanes certain = known_noise();
     for (Index i = 0; i < layout_.lanes(); ++i) {
       auto& [noise, recent, least] = coefficients_[i];
       const Lanes energy = detail::lanes_at(frame.energy, i);
       if (starting) {
         least = recent = noise += start_step * (energy - noise);
       } else {
-        noise += noise_step_ * absence(energy / noise) * (energy - noise);
+        noise += noise_step_ * absence(energy / noise).max(i == 0 ? certain : 0) * (energy - noise);
         recent += recent_step_ * (energy - recent);
         least = least.min(recent);
         noise = noise.min(30.0F * recent);
@@ -65,6 +67,7 @@ class TrackedNoise {
   /// See NoisePolicy.
   void reset() {
     start_.reset();
+    settling_.reset();
     age_ = 0;
     std::fill(coefficients_.begin(), coefficients_.end(), State{});
     correlation_.reset();
@@ -77,6 +80,16 @@ class TrackedNoise {
     Lanes least = 0;   // Of that, since the last review.
   };
 
+  /// 1 for those of the lowest coefficients that are taken to hold noise alone. At first,
+  /// infrasound is hidden in the estimate of the DC offset, and would pass for speech as it came
+  /// into view.
+  Lanes known_noise() {
+    Lanes certain = 0;
+    if (!settling_.settled() && layout_.blocks() > 1) certain[0] = certain[1] = 1;
+    settling_.next();
+    return certain;
+  }
+
   /// The probability that speech is absent, at this ratio of energy to noise.
   static Lanes absence(const Lanes& ratio) {
     constexpr float snr = 25;  // What speech is expected to have: 14 dB.
@@ -86,6 +99,7 @@ class TrackedNoise {
 
   Layout layout_;
   detail::RunningWeight start_;
+  detail::RunningWeight settling_;
   float noise_step_;
   float recent_step_;
   float age_ = 0;
