@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <vector>
 
 #include "clarica/core/lane_tools.hpp"
@@ -15,10 +16,15 @@ class BlockInverse {
       : size_(size),
         height_(divide_up(size, lane_count)),
         work_((size + 1) * height_, Lanes(0)),
-        inverses_(size * size * blocks) {}
+        inverses_(size * size * blocks),
+        inverted_(inverses_.size()) {}
 
-  /// Returns the inverses, side by side like the blocks.
+  /// Returns the inverses, side by side like the blocks. Given noise never changes, and gated noise
+  /// stands still during speech, so the last answer often serves again.
   CLARICA_FLATTEN const float* invert(const float* blocks) {
+    if (std::memcmp(blocks, inverted_.data(), inverted_.size() * sizeof(float)) == 0)
+      return inverses_.data();
+    std::copy_n(blocks, inverted_.size(), inverted_.begin());
     for (std::size_t first = 0; first < inverses_.size(); first += size_ * size_) {
       for (Index j = 0; j < size_; ++j) std::copy_n(blocks + first + j * size_, size_, column(j));
       for (Index k = 0; k < size_; ++k) eliminate(k);
@@ -49,6 +55,7 @@ class BlockInverse {
   Index height_;
   std::vector<Lanes> work_;
   std::vector<float> inverses_;
+  std::vector<float> inverted_;
 };
 
 }  // namespace clarica::detail

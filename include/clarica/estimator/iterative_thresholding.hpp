@@ -37,7 +37,7 @@ class IterativeThresholding {
       : settings_(settings),
         problems_(setup),
         inverse_(problems_.size(), setup.layout.blocks()),
-        coupling_(problems_.size() * problems_.size()),
+        gathered_(setup.layout.blocks() > 1 ? problems_.size() * problems_.size() : 0),
         coefficients_(problems_.size()),
         noise_(problems_.size()),
         speech_(problems_.size()) {
@@ -57,7 +57,7 @@ class IterativeThresholding {
       // A solved lane stands still, so no problem's result depends on its neighbours.
       Lanes active = 1;
       for (int i = 0; i < settings_.max_iterations && active.sum() > 0; ++i) {
-        active = (sweep(prior, active) - settings_.tolerance).if_positive(active, 0);
+        active = (sweep(prior, precision, active) - settings_.tolerance).if_positive(active, 0);
       }
       return speech_;
     });
@@ -75,9 +75,9 @@ class IterativeThresholding {
     for (Index i = 0; i < size; ++i) {
       const Evidence& e = problems_[i];
       const Lanes step = 1.0F / problems_.entry(precision, i, i);
-      for (Index j = 0; j < size; ++j)
-        coupling_[i * size + j] = step * problems_.entry(precision, j, i);
-      coupling_[i * size + i] = 0;
+      for (Index j = 0; j < size && !gathered_.empty(); ++j) {
+        gathered_[i * size + j] = problems_.entry(precision, j, i);
+      }
       coefficients_[i] = {step, (e.observed.abs() / e.magnitude).max(1e-4F)};
       speech_[i] = threshold(prior, i, e.observed, e.noise_variance);
       noise_[i] = e.observed - speech_[i];
@@ -92,7 +92,8 @@ class IterativeThresholding {
   }
 
   /// In four running sums, since one would wait on itself.
-  static Lanes dot(const Lanes* a, const Lanes* b, Index size) {
+  template <class Entry>
+  static Lanes dot(const Entry* a, const Lanes* b, Index size) {
     std::array<Lanes, 4> sums{0, 0, 0, 0};
     Index j = 0;
     for (; j + 4 <= size; j += 4) {
@@ -105,12 +106,15 @@ class IterativeThresholding {
 
   /// Returns the largest move in each lane, less what rounding explains.
   template <PriorPolicy Prior>
-  CLARICA_FLATTEN Lanes sweep(const Prior& prior, const Lanes& active) {
+  CLARICA_FLATTEN Lanes sweep(const Prior& prior, const float* precision, const Lanes& active) {
     const Index size = problems_.size();
     Lanes largest = 0;
     for (Index i = 0; i < size; ++i) {
       const Lanes& y = problems_[i].observed;
-      const Lanes target = y + dot(&coupling_[i * size], noise_.data(), size);
+      noise_[i] = 0;  // So that the sum is over the others.
+      const Lanes pull = gathered_.empty() ? dot(precision + i * size, noise_.data(), size)
+                                           : dot(&gathered_[i * size], noise_.data(), size);
+      const Lanes target = y + coefficients_[i].step * pull;
       const Lanes speech =
           active.if_positive(threshold(prior, i, target, coefficients_[i].step), speech_[i]);
       largest = largest.max((speech - speech_[i]).abs() - 1e-6F * y.abs());
@@ -123,7 +127,8 @@ class IterativeThresholding {
   Settings settings_;
   detail::LaneProblems problems_;
   detail::BlockInverse inverse_;
-  std::vector<Lanes> coupling_;
+  std::vector<Lanes>
+      gathered_;  // Each lane's Q. Empty when all share one, which then stays in cache.
   std::vector<Coefficient> coefficients_;
   std::vector<Lanes> noise_;
   std::vector<Lanes> speech_;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <concepts>
+#include <cstddef>
 #include <numbers>
+#include <vector>
 
 #include "clarica/core/error.hpp"
 #include "clarica/core/product.hpp"
@@ -39,6 +41,8 @@ struct FastIca {
   }
 
  private:
+  static constexpr Index chunk = 100;  // Columns at a time: few enough to stay in the first cache.
+
   template <class Samples, class Matrix>
   static Matrix step(const Samples& z, const Matrix& w, double& objective) {
     // Rows are padded to whole Lanes, with zeros.
@@ -46,46 +50,52 @@ struct FastIca {
     const Index height = detail::divide_up(size, lane_count);
     Samples padded_w = Samples::Zero(height * lane_count, size);
     padded_w.topRows(size) = w.template cast<float>();
-    Samples g(padded_w.rows(), detail::training_chunk);
-    Samples sums(padded_w.rows(), size + 2);  // Of g z', exp(-|u|) and |u| exp(-|u|).
+    std::vector<Lanes> g(chunk);
+    Samples sums =
+        Samples::Zero(padded_w.rows(), size + 2);  // Of g z', exp(-|u|) and |u| exp(-|u|).
     Matrix mean = Matrix::Zero(size, size + 2);
-    for (Index first = 0; first < z.cols(); first += detail::training_chunk) {
-      const Index count = std::min(detail::training_chunk, z.cols() - first);
+    for (Index first = 0; first < z.cols(); first += chunk) {
+      const Index count = std::min(chunk, z.cols() - first);
       for (Index row = 0; row < padded_w.rows(); row += lane_count) {
         accumulate(&padded_w(row, 0), padded_w.rows(), &z(0, first), size, count, g.data(),
                    &sums(row, 0));
       }
-      mean += sums.topRows(size).template cast<double>() / static_cast<double>(z.cols());
+      // Long sums go on in double.
+      if (first % (32 * chunk) == 0 || first + count == z.cols()) {
+        mean += sums.topRows(size).template cast<double>() / static_cast<double>(z.cols());
+        sums.setZero();
+      }
     }
     const double gaussian = std::sqrt(2 / std::numbers::pi);  // E[1 - G] of a Gaussian.
     objective = ((mean.col(size) + mean.col(size + 1)).array() - gaussian).square().sum();
     return mean.leftCols(size) - (mean.col(size) - mean.col(size + 1)).asDiagonal() * w;
   }
 
-  /// The sums for 16 rows of W over `count` columns of z. `w` and `sums` share `stride`.
+  /// Adds the sums for 16 rows of W over `count` columns of z. `w` and `sums` share `stride`.
   template <class Float>
-  CLARICA_FLATTEN static void accumulate(const Float* w, Index stride, const Float* z, Index size,
-                                         Index count, Float* g, Float* sums) {
+  CLARICA_KERNEL static void accumulate(const Float* w, Index stride, const Float* z, Index size,
+                                        Index count, Lanes* g, Float* sums) {
     using detail::load, detail::store;
+    constexpr std::size_t tile = detail::register_tile * 5 / 4;  // Suits Hong's 50 samples.
+    const auto add = [=](Index k, const Lanes& sum) {
+      store(sums + k * stride, load(sums + k * stride) + sum);
+    };
+    detail::multiply<tile>(
+        0, count, size, [=](Index t, Index k) { return z[t * size + k]; },
+        [=](Index k) { return load(w + k * stride); }, [=](Index t, const Lanes& u) { g[t] = u; });
     Lanes decay_sum = 0;
     Lanes magnitude_sum = 0;
-    detail::multiply(
-        0, count, size, [=](Index t, Index k) { return z[t * size + k]; },
-        [=](Index k) { return load(w + k * stride); },
-        [=](Index t, const Lanes& u) { store(g + t * lane_count, u); });
     for (Index t = 0; t < count; ++t) {
-      const Lanes u = load(g + t * lane_count);
-      const Lanes decay = detail::exp(-u.abs());
+      const Lanes decay = (-g[t].abs().min(60)).exp();
       decay_sum += decay;
-      magnitude_sum += u.abs() * decay;
-      store(g + t * lane_count, u * decay);
+      g[t] *= decay;
+      magnitude_sum += g[t].abs();
     }
-    detail::multiply(
+    detail::multiply<tile>(
         0, size, count, [=](Index k, Index t) { return z[t * size + k]; },
-        [=](Index t) { return load(g + t * lane_count); },
-        [=](Index k, const Lanes& sum) { store(sums + k * stride, sum); });
-    store(sums + size * stride, decay_sum);
-    store(sums + (size + 1) * stride, magnitude_sum);
+        [=](Index t) { return g[t]; }, add);
+    add(size, decay_sum);
+    add(size + 1, magnitude_sum);
   }
 };
 
