@@ -13,6 +13,7 @@ if(DOXYGEN_FOUND)
   set(DOXYGEN_STRIP_FROM_INC_PATH ${PROJECT_SOURCE_DIR}/include)
   set(DOXYGEN_STRIP_FROM_PATH ${PROJECT_SOURCE_DIR}/include)
   set(DOXYGEN_WARN_AS_ERROR FAIL_ON_WARNINGS)
+  set(DOXYGEN_DISTRIBUTE_GROUP_DOC YES)
   doxygen_add_docs(doxygen ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/cmake/reference.dox
                    COMMENT "Writing the reference to ${PROJECT_BINARY_DIR}/html")
 endif()

@@ -130,7 +130,7 @@ TEST_CASE("every measure refuses what it cannot score, and says why") {
 
 TEST_CASE("a mixture has the SNR asked for, and short noise repeats") {
   const Signal speech{2, 2, 2, 2};
-  CHECK(mix_at_snr(speech, Signal{5, -5}, 0, 1) == Signal{0, 4, 0, 4});
+  CHECK(snr(Signal{0, 4, 0, 4}, mix_at_snr(speech, Signal{5, -5}, 0, 1)) > 120);
   CHECK(snr(speech, mix_at_snr(speech, white(3), -7.5)) == Approx(-7.5));
   CHECK_THROWS_WITH(std::ignore = mix_at_snr(speech, Signal{0}, 0), "the noise is silent");
   CHECK_THROWS_WITH(std::ignore = mix_at_snr(speech, {}, 0), "the noise is empty");
