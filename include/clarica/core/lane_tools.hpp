@@ -10,6 +10,8 @@ inline Lanes load(const float* from) { return Lanes::load(from); }
 
 inline void store(float* to, const Lanes& lanes) { lanes.store(to); }
 
+inline void add_to(float* to, const Lanes& lanes) { store(to, load(to) + lanes); }
+
 constexpr Index divide_up(Index count, Index step) { return (count + step - 1) / step; }
 
 /// Rounds up to whole Lanes.

@@ -41,7 +41,7 @@ class Backward {
  private:
   using Square = Eigen::Matrix<float, lane_count, lane_count>;
 
-  void add(Index at, const Lanes& d) { store(gradient_ + at, load(gradient_ + at) + d); }
+  void add(Index at, const Lanes& d) { add_to(gradient_ + at, d); }
 
   /// With x transposed, the sum over the groups is a product like any other.
   template <Index In, Index Out>
@@ -63,7 +63,7 @@ class Backward {
       multiply(
           0, 8, lane_count, [=](Index i, Index k) { return left[i * lane_count + k]; },
           [=](Index k) { return load(right + k * lane_count); },
-          [=](Index i, const Lanes& d) { store(sums + i * Stride, load(sums + i * Stride) + d); });
+          [=](Index i, const Lanes& d) { add_to(sums + i * Stride, d); });
     }
   }
 

@@ -23,6 +23,7 @@ class Disturbance {
       threshold_[band] = 0.4F + std::pow(420 / hertz, 6.0F);
       sensitivity_[band] = 1 / (1 + std::pow(100 / hertz, 4.0F));
     }
+    silent_loudness_ = loudness(Vector::Zero());
   }
 
   /// Returns the disturbance, and adds `weight` times its gradient to `d_power`.
@@ -42,9 +43,8 @@ class Disturbance {
       const auto& [both, added] = frames_[t];
       const Vector d = weight * scale *
                        (0.1F * both.share * both.gradient + 0.0309F * added.share * added.gradient);
-      bands_.spread(d.data(), Spectrogram::bins, [&](Index i, const Lanes& value) {
-        store(&d_power(i, t), load(&d_power(i, t)) + value);
-      });
+      bands_.spread(d.data(), Spectrogram::bins,
+                    [&](Index i, const Lanes& value) { add_to(&d_power(i, t), value); });
     }
     return total;
   }
@@ -73,6 +73,10 @@ class Disturbance {
 
   static Vector is_over(const Vector& x) { return (x.max(0).min(1) * 1e30F).min(1); }
 
+  [[nodiscard]] Vector loudness(const Vector& power) const {
+    return 0.1866F * (0.23F * (power + threshold_).log()).exp();
+  }
+
   Vector pool(const float* power) const {
     Vector sums;
     bands_.sum(power, Spectrogram::bins, sums.data());
@@ -87,16 +91,13 @@ class Disturbance {
     const float gain = std::clamp(ratio, 3e-4F, 5.0F);
     const Vector power = gain * raw;
 
-    const auto loudness = [&](const Vector& p) -> Vector {
-      return 0.1866F * (0.23F * (p + threshold_).log()).exp();
-    };
     const Vector loud = loudness(power);
     const Vector clean_loud = loudness(clean);
     const Vector over = is_over(loud - clean_loud);
     // A quarter of the softer sound masks the difference.
-    const Vector error = band_width * ((loud - clean_loud).abs() -
-                                       0.25F * (loud.min(clean_loud) - loudness(Vector::Zero())))
-                                          .max(0);
+    const Vector error =
+        band_width *
+        ((loud - clean_loud).abs() - 0.25F * (loud.min(clean_loud) - silent_loudness_)).max(0);
     const Vector d_error =
         band_width * is_over(error) * (2.25F * over - 1.25F) * 0.23F * loud / (power + threshold_);
     const Vector excess = (1.2F * ((power + 50) / (clean + 50)).log()).min(10).exp();
@@ -146,6 +147,7 @@ class Disturbance {
   Bands bands_;
   Vector threshold_;    // Of hearing.
   Vector sensitivity_;  // A high pass at 100 Hz.
+  Vector silent_loudness_;
   std::vector<std::array<Term, 2>> frames_;
 };
 

@@ -33,9 +33,8 @@ class EnvelopeLoss {
     }
     dy /= 2 * y;
     for (Index t = 0; t < y.cols(); ++t) {
-      bands_.spread(&dy(0, t), Spectrogram::bins, [&](Index i, const Lanes& value) {
-        store(&d_power(i, t), load(&d_power(i, t)) + value);
-      });
+      bands_.spread(&dy(0, t), Spectrogram::bins,
+                    [&](Index i, const Lanes& value) { add_to(&d_power(i, t), value); });
     }
     return loss;
   }

@@ -25,18 +25,18 @@ inline double ggm_peak(double q) {
 template <class Function>
 double argmax(Function f, double low, double high, double spacing) {
   constexpr double shrink = std::numbers::phi - 1;
-  double far = low;
-  double near = high;
-  double inner = far + shrink * (near - far);
+  double far_end = low;
+  double near_end = high;
+  double inner = far_end + shrink * (near_end - far_end);
   double best = f(inner);
-  while (std::abs(near - far) > spacing / 4) {
-    const double probe = far + near - inner;
+  while (std::abs(near_end - far_end) > spacing / 4) {
+    const double probe = far_end + near_end - inner;
     const double value = f(probe);
     if (value > best) {
-      near = std::exchange(inner, probe);
+      near_end = std::exchange(inner, probe);
       best = value;
     } else {
-      far = std::exchange(near, probe);
+      far_end = std::exchange(near_end, probe);
     }
   }
   const double below = f(inner - spacing);

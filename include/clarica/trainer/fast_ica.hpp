@@ -75,11 +75,9 @@ struct FastIca {
   template <class Float>
   CLARICA_KERNEL static void accumulate(const Float* w, Index stride, const Float* z, Index size,
                                         Index count, Lanes* g, Float* sums) {
-    using detail::load, detail::store;
+    using detail::load;
     constexpr std::size_t tile = detail::register_tile * 5 / 4;  // Suits Hong's 50 samples.
-    const auto add = [=](Index k, const Lanes& sum) {
-      store(sums + k * stride, load(sums + k * stride) + sum);
-    };
+    const auto add = [=](Index k, const Lanes& sum) { detail::add_to(sums + k * stride, sum); };
     detail::multiply<tile>(
         0, count, size, [=](Index t, Index k) { return z[t * size + k]; },
         [=](Index k) { return load(w + k * stride); }, [=](Index t, const Lanes& u) { g[t] = u; });
