@@ -18,6 +18,7 @@ clarica_add_doctest(clarica_tests
   network_test.cpp
   papers_test.cpp
   prior_test.cpp
+  released_test.cpp
   robustness_test.cpp
   streaming_test.cpp
   training_test.cpp)

@@ -12,17 +12,20 @@
 
 namespace clarica::test {
 
-Signal speech(int sample_rate) {
-  // This one file is known to be 16-bit PCM after a header of 44 bytes. Reading it here lets the
-  // library's tests run where libsndfile is not, as under cross-compilation.
-  std::ifstream file(CLARICA_SOURCE_DIR "/examples/data/speech.wav", std::ios::binary);
-  if (!file.ignore(44)) throw std::runtime_error("cannot read the bundled clip");
+Signal read_wav(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file.ignore(44)) throw std::runtime_error("cannot read " + path);
   Signal samples;
   for (std::array<char, 2> bytes{}; file.read(bytes.data(), 2);) {
     const int value =
         static_cast<signed char>(bytes[1]) * 256 + static_cast<unsigned char>(bytes[0]);
     samples.push_back(static_cast<float>(value) / 32768);
   }
+  return samples;
+}
+
+Signal speech(int sample_rate) {
+  Signal samples = read_wav(CLARICA_SOURCE_DIR "/examples/data/speech.wav");
   Values values(samples.data(), std::ssize(samples));
   values -= values.mean();
   return detail::resample(samples, 16000, sample_rate);

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 // Signals for the tests, and ways to compare them.
@@ -11,6 +12,10 @@ namespace clarica::test {
 
 using Signal = std::vector<float>;
 using View = std::span<const float>;
+
+/// One of the repository's own files, which are 16-bit PCM after a header of 44 bytes. Reading them
+/// here lets the library's tests run with no audio library, as under cross-compilation.
+Signal read_wav(const std::string& path);
 
 /// The bundled clip, seven seconds long, at any rate and without its DC offset.
 Signal speech(int sample_rate = 16000);
