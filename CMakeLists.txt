@@ -10,6 +10,7 @@ project(clarica VERSION ${version} LANGUAGES CXX
 # A project that takes clarica in gets the library's target and nothing else.
 option(CLARICA_BUILD_EXAMPLES "Build the command, the LADSPA plug-in and the short examples"
        ${PROJECT_IS_TOP_LEVEL})
+option(CLARICA_BUILD_C_LIBRARY "Build libclarica, the C interface. The examples imply it." OFF)
 option(CLARICA_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CLARICA_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(CLARICA_BUILD_FUZZER "Build the model parser's fuzzer with the tests (needs Clang)" OFF)
@@ -33,13 +34,18 @@ if(PROJECT_IS_TOP_LEVEL)
   include(cmake/doxygen.cmake)
 endif()
 
-if(CLARICA_BUILD_EXAMPLES OR CLARICA_BUILD_TESTS OR CLARICA_BUILD_BENCHMARKS)
+if(CLARICA_BUILD_C_LIBRARY OR CLARICA_BUILD_EXAMPLES OR CLARICA_BUILD_TESTS OR CLARICA_BUILD_BENCHMARKS)
   include(cmake/programs.cmake)
 endif()
 if(CLARICA_BUILD_TESTS)
   enable_testing()
 endif()
 
+if(CLARICA_BUILD_C_LIBRARY OR CLARICA_BUILD_EXAMPLES)
+  include(cmake/variants.cmake)
+  add_subdirectory(examples/engine)
+  add_subdirectory(examples/c)
+endif()
 if(CLARICA_BUILD_EXAMPLES)
   add_subdirectory(examples)
 endif()

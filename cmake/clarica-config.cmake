@@ -1,3 +1,14 @@
+# clarica::c needs no Eigen, so `find_package(clarica COMPONENTS c)` does not look for it.
+include(${CMAKE_CURRENT_LIST_DIR}/clarica-c-targets.cmake OPTIONAL)
+if("c" IN_LIST clarica_FIND_COMPONENTS AND NOT TARGET clarica::c)
+  set(clarica_FOUND FALSE)
+  set(clarica_NOT_FOUND_MESSAGE "clarica was installed without CLARICA_BUILD_C_LIBRARY")
+  return()
+endif()
+if(clarica_FIND_COMPONENTS STREQUAL "c")
+  return()
+endif()
+
 if(NOT TARGET Eigen3::Eigen)
   include(CMakeFindDependencyMacro)
   find_dependency(Eigen3 NO_MODULE)

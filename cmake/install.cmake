@@ -7,13 +7,12 @@ set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/clarica)
 set(pkgconfig_dir ${CMAKE_INSTALL_DATADIR}/pkgconfig)
 
 install(DIRECTORY include/clarica TYPE INCLUDE)
-install(FILES LICENSE TYPE DOC)
+install(FILES LICENSE docs/credits.md TYPE DOC)
 install(TARGETS clarica EXPORT clarica-targets)
 install(EXPORT clarica-targets NAMESPACE clarica:: DESTINATION ${package_dir})
 
-# Before 1.0, a new minor version may change the interface.
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/clarica-config-version.cmake
-                                 COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+                                 COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(FILES cmake/clarica-config.cmake ${PROJECT_BINARY_DIR}/clarica-config-version.cmake
         DESTINATION ${package_dir})
 

@@ -35,6 +35,7 @@ endif()
 
 clarica_add_doctest(clarica_thread_tests thread_test.cpp)
 
+add_subdirectory(c)
 add_subdirectory(cli)
 add_subdirectory(consumers)
 add_subdirectory(fuzz)

@@ -26,9 +26,12 @@ TEST_CASE("the DCT and its sine transform equal their definitions, and the inver
     auto scratch = dct.make_scratch();
     Signal values = x;
     Signal sines(size);
-    dct.forward(values.data(), sines.data(), scratch);
+    dct.forward(x.data(), values.data(), sines.data(), size, scratch);
     CHECK(agreement_db(expected_cosines, values) > 110);
     CHECK(agreement_db(expected_sines, sines) > 110);
+    Signal lowest(16);
+    dct.forward(x.data(), lowest.data(), nullptr, 16, scratch);
+    CHECK(agreement_db(View(expected_cosines).first(16), lowest) > 110);
     dct.inverse(values.data(), scratch);
     CHECK(agreement_db(x, values) > 110);
   }

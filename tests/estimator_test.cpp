@@ -22,7 +22,7 @@ class Problems {
         correlation_(size, size * blocks) {
     detail::Random random(size + frames);
     const auto draw = [&](auto value) {
-      return Eigen::ArrayXf::NullaryExpr(frames * detail::padded(layout_.size), value).eval();
+      return Eigen::ArrayXf::NullaryExpr(frames * kit::padded(layout_.size), value).eval();
     };
     observed_ = draw([&] { return 3 * random.normal(); });
     magnitude_ = pooled ? draw([&] { return random.log_uniform(1, 4); }) : observed_.abs().eval();
@@ -43,9 +43,9 @@ class Problems {
   }
 
   template <class Estimator, class Prior>
-  void solve(detail::SettingsOf<Estimator> settings = {}, bool full = true) {
+  void solve(kit::SettingsOf<Estimator> settings = {}, bool full = true) {
     const Setup setup{layout_, built_in_model(), full, {}, {}, {}};
-    detail::make_policy<Estimator>(setup, settings)
+    kit::make_policy<Estimator>(setup, settings)
         .estimate(Prior{}, {layout_, frames_, observed_.data(), magnitude_.data(), noise_.data(),
                             deviation_.data(), exponent_.data(), full ? &correlation_ : nullptr,
                             speech_.data()});
@@ -69,13 +69,13 @@ class Problems {
     const double q = exponent_[0];
     const VectorXd noise = y(p) - s;
     return noise.dot(r(p).inverse() * noise) / 2 +
-           detail::ggm_rate(q) * s.cwiseQuotient(part(deviation_, p)).array().abs().pow(q).sum();
+           kit::ggm_rate(q) * s.cwiseQuotient(part(deviation_, p)).array().abs().pow(q).sum();
   }
 
  private:
   [[nodiscard]] VectorXd part(const Eigen::ArrayXf& values, Index p) const {
     const Index first =
-        p / layout_.blocks() * detail::padded(layout_.size) + p % layout_.blocks() * size();
+        p / layout_.blocks() * kit::padded(layout_.size) + p % layout_.blocks() * size();
     return values.segment(first, size()).cast<double>();
   }
 

@@ -43,8 +43,10 @@ detail::Bytes version_1_file() {
 
 }  // namespace
 
-TEST_CASE("a version 1 file opens whole, and is written back byte for byte") {
-  const Model model = model_from_bytes(version_1_file());
+TEST_CASE("a version 1 file opens whole, and loses nothing when saved again") {
+  Model model = model_from_bytes(version_1_file());
+  SUBCASE("as it is") {}
+  SUBCASE("saved again") { model = model_from_bytes(model_to_bytes(model)); }
   const LearnedBasis& basis = model.basis();
   CHECK(basis.kind == LearnedBasis::Kind::dense);
   CHECK(basis.sample_rate == 8000);
@@ -54,8 +56,26 @@ TEST_CASE("a version 1 file opens whole, and is written back byte for byte") {
   CHECK(basis.statistics.at(1).rms == 3);
   CHECK(basis.statistics.at(1).mean_magnitude == 2);
   CHECK(basis.statistics.at(1).exponent == 0.5);
-  CHECK(model.network() == NetworkWeights{0.5, -2});
-  CHECK(model_to_bytes(model) == version_1_file());
+  CHECK(basis.frame_ms == 20);
+  CHECK(model.network().weights == NetworkWeights{0.5, -2});
+  CHECK(detail::plan_of(model).weight_count() == 30080);
+}
+
+TEST_CASE("a shape that is out of range makes no model, and the error says where") {
+  const auto with = [](void (*change)(NetworkShape&)) {
+    Network network;
+    change(network.shape);
+    return Model(built_in_model().basis(), network);
+  };
+  using doctest::Contains;
+  CHECK_THROWS_WITH(with([](NetworkShape& s) { s.width = 12; }), Contains("width"));
+  CHECK_THROWS_WITH(with([](NetworkShape& s) { s.depth = 1 << 30; }), Contains("depth"));
+  CHECK_THROWS_WITH(with([](NetworkShape& s) { s.feedback = 999; }), Contains("feedback"));
+  CHECK_THROWS_WITH(with([](NetworkShape& s) { s.look_ahead = -1; }), Contains("look-ahead"));
+  CHECK_THROWS_WITH(with([](NetworkShape& s) { s.band_centres.pop_back(); }), Contains("bands"));
+  CHECK_THROWS_WITH(with([](NetworkShape& s) { s.band_centres[5] = 1; }), Contains("must rise"));
+  CHECK_THROWS_WITH(with([](NetworkShape& s) { s.features[3].periods = 1; }),
+                    Contains("look-ahead"));
 }
 
 TEST_CASE("a saved model gives the same result") {
@@ -101,7 +121,7 @@ TEST_CASE("contents are checked even under a good checksum") {
 
   detail::ByteWriter newer;
   newer.append(detail::model_magic);
-  for (const int field : {2, 0, 0}) newer.integer(field);
+  for (const int field : {3, 0, 0}) newer.integer(field);
   newer.integer(detail::crc32(newer.bytes));
   CHECK(cause_of_reading(newer.bytes) == Cause::newer_version);
 }

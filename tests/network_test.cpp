@@ -1,11 +1,13 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 #include <random>
 #include <string>
 #include <vector>
 
+#include "cauchy.hpp"
 #include "clarica/network_training.hpp"
 #include "presets.hpp"
 
@@ -14,33 +16,46 @@ namespace {
 
 namespace net = detail::net;
 
-detail::Scene short_scene(Index frames) {
-  const Signal clean = scaled(View(speech()).subspan(4000, (frames + 1) * net::hop), 15);
-  return {.clean = clean, .noisy = sum(clean, brown_noise(clean.size(), 0.3F))};
+detail::Mixture short_mixture(int rate, Index length) {
+  const Signal clean = scaled(View(speech(rate)).subspan(rate / 4, length), 15);
+  return {rate, clean, clean, sum(clean, brown_noise(clean.size(), 0.3F))};
 }
 
+/// Everything that the default's shape lacks.
+Model tiny_model() {
+  using enum NetworkFeature::Kind;
+  return Model(SubbandBasis::untrained(16000, 32),
+               {{.band_centres = spaced_bands(32, 100, 11980),
+                 .features = {{snr, 1}, {change, 3}, {periodicity, 0, -2}, {periodicity, 1, 1}},
+                 .width = 8,
+                 .depth = 2,
+                 .feedback = 5,
+                 .look_ahead = 2}});
+}
+
+template <class Prior = Ggm>
 NetworkTrainingResult train_briefly(const NetworkTrainingOptions& options) {
-  return train_network(built_in_model(), {{speech(8000), 8000}}, {{tone(40000, 0.07F, 1), 16000}},
-                       options);
+  return train_network<Prior>(tiny_model(), {{speech(8000), 8000}},
+                              {{tone(40000, 0.07F, 1), 16000}}, options);
 }
 
 }  // namespace
 
 TEST_CASE("the gradient of each loss term matches finite differences") {
-  const detail::Scene scene = short_scene(70);
-  const Signal estimate = scaled(scene.noisy, 0.8F);
+  const detail::Mixture scene = short_mixture(24000, 17040);
+  const Signal estimate = sum(scaled(scene.noisy, 0.8F), white_noise(17040, 0.01F));
   using Weights = detail::Loss::Weights;
   for (const Weights& weights :
-       {Weights{1, 0, 0, 0}, Weights{0, 1, 0, 0}, Weights{0, 0, 1, 0}, Weights{0, 0, 0, 1}}) {
+       {Weights{1, 0, 0, 0, 0}, Weights{0, 1, 0, 0, 0}, Weights{0, 0, 1, 0, 0},
+        Weights{0, 0, 0, 1, 0}, Weights{0, 0, 0, 0, 1}}) {
     CAPTURE(weights.disturbance);
     CAPTURE(weights.envelope);
-    detail::Loss loss(weights);
+    detail::Loss loss(24000, weights);
     Signal gradient(estimate.size());
     Signal unused(estimate.size());
     loss.evaluate(scene.clean, estimate, gradient);
-    // Along the gradient itself, the speech, and the noise.
-    for (const Signal& direction :
-         {gradient, scene.clean, sum(scene.noisy, scaled(scene.clean, -1))}) {
+    // Along the gradient itself, and the noise.
+    for (const Signal& direction : {gradient, sum(scene.noisy, scaled(scene.clean, -1))}) {
       const Signal step =
           scaled(direction, (direction == gradient ? 2e-4F : 3e-3F) / rms(direction));
       const double rise = loss.evaluate(scene.clean, sum(estimate, step), unused) -
@@ -54,36 +69,48 @@ TEST_CASE("the gradient of each loss term matches finite differences") {
 }
 
 TEST_CASE(
-    "the gradient of every layer, through time and the estimator, matches finite differences") {
+    "the gradient of every layer, through time and any policies, matches finite differences") {
+  Model model(built_in_model().basis(), {});
+  net::EstimationFactory estimation = net::estimation_by<Ggm, ApproximateMap>({});
+  SUBCASE("the default") {}
+  SUBCASE("another shape and prior") {
+    model = tiny_model();
+    estimation = net::estimation_by<Cauchy, ApproximateMap>({});
+  }
   constexpr Index frames = 40;
-  net::Lesson lesson(built_in_model(), frames);
-  const detail::Scene scene = short_scene(frames);
+  const net::Plan& plan = detail::plan_of(model);
+  net::SegmentLearner learner(model, frames, estimation);
+  const detail::Mixture mixture = short_mixture(16000, 256 * frames);
   const auto loss_at = [&](const Signal& weights) {
-    net::Stream stream(lesson.setup(built_in_model()), scene);
-    return lesson.attempt(weights, stream).loss;
+    net::Example example(model, mixture, estimation);
+    return learner.forward(weights, example).loss;
   };
-  const Signal weights = net::initial_weights(detail::Random(1));
+  const Signal weights = net::initial_weights(plan, detail::Random(1));
   Signal gradient(weights.size());
   loss_at(weights);
-  lesson.add_gradient(weights, gradient.data());
+  learner.backward(weights, gradient.data());
 
-  std::vector<Index> edges{0, net::input_layer.biases()};
-  for (Index i = 0; i < net::depth; ++i) {
-    const net::Block b = net::block(i);
+  std::vector<Index> edges{0, plan.input.biases()};
+  for (const net::Block& b : plan.blocks) {
     edges.insert(edges.end(),
                  {b.cell.start, b.cell.biases(), b.before_mix.start, b.before_mix.biases(),
                   b.mix.start, b.after_mix.start, b.after_mix.biases()});
   }
-  edges.insert(edges.end(),
-               {net::output_layer.start, net::output_layer.biases(), net::weight_count});
+  // Each kind of output apart: log odds, slopes, the shares of the shifts, and the voice.
+  edges.push_back(plan.output.start);
+  for (Index output = 0; output <= plan.voice_output(); output += plan.group) {
+    edges.push_back(plan.output.biases() + output * lane_count);
+  }
+  edges.push_back(plan.weight_count());
   detail::Random random(2);
   for (std::size_t part = 0; part + 1 < edges.size(); ++part) {
     CAPTURE(part);
     // Random in size, with the gradient's signs so that the change is well over rounding error.
+    const float largest = edges[part] >= plan.output.biases() ? 0.05F : 3e-3F;
     Signal step(weights.size());
     double expected = 0;
     for (Index i = edges[part]; i < edges[part + 1]; ++i) {
-      step[i] = std::copysign(random.uniform(0, 4e-3F), gradient[i]);
+      step[i] = std::copysign(random.uniform(0, largest), gradient[i]);
       expected += 2 * step[i] * gradient[i];
     }
     const double rise = loss_at(sum(weights, step)) - loss_at(sum(weights, scaled(step, -1)));
@@ -92,18 +119,90 @@ TEST_CASE(
 }
 
 TEST_CASE("training sees the error that the enhancer makes") {
-  constexpr Index frames = 100;
-  const detail::Scene scene = short_scene(frames);
-  net::Lesson lesson(built_in_model(), frames);
-  net::Stream stream(lesson.setup(built_in_model()), scene);
-  const double error = lesson.attempt(built_in_model().network(), stream).error_after;
+  const detail::Mixture mixture = short_mixture(16000, 16000);
+  const net::EstimationFactory estimation = net::estimation_by<Ggm, ApproximateMap>({});
+  net::SegmentLearner learner(built_in_model(), 100, estimation);
+  net::Example example(built_in_model(), mixture, estimation);
+  const double error = learner.forward(built_in_model().network().weights, example).error_after;
 
-  const Signal noisy(scene.noisy.begin() + net::hop, scene.noisy.end());
-  const Signal output = denoised<Enhancer<>>(
-      noisy, {.sample_rate = 16000, .max_attenuation_db = unlimited_attenuation_db});
-  const Signal difference =
-      sum(View(scene.clean).subspan(net::hop, (frames - 1) * net::hop), scaled(output, -1));
-  CHECK(std::sqrt(error) / rms(difference) == doctest::Approx(1).epsilon(0.02));
+  Enhancer<> enhancer(
+      {.sample_rate = 16000, .max_attenuation_db = unlimited_attenuation_db, .block_size = 160});
+  const Signal output = streamed(enhancer, mixture.noisy, [] { return 160; });
+  const Signal difference = sum(output, scaled(joined({Signal(160), mixture.clean}), -1));
+  CHECK(std::sqrt(error) / rms(difference) == doctest::Approx(1).epsilon(1e-4));
+}
+
+TEST_CASE("a network with look-ahead and another frame trains, saves, loads and streams") {
+  const Model trained =
+      train_network<Laplacian, IterativeThresholding>(
+          tiny_model(), {{speech(), 16000}}, {{white_noise(40000, 1), 16000}},
+          {.steps = 25, .fine_tune = false, .rooms = {{white_noise(800, 1), 48000}}})
+          .model;
+  const Model model = model_from_bytes(model_to_bytes(trained));
+  CHECK(model.network() == trained.network());
+  for (const int rate : {8000, 16000, 48000}) {
+    CAPTURE(rate);
+    Enhancer<Laplacian, MlShrinkage> enhancer(model, {.sample_rate = rate});
+    CHECK(enhancer.latency() == static_cast<std::size_t>(rate / 1000 * 64 - 1));
+    const Signal noisy = noisy_speech(2, rate);
+    const Signal clean = speech(rate);
+    const Signal whole = enhancer.enhance(noisy);
+    CHECK(agreement_db(View(clean).first(noisy.size()), whole) >
+          agreement_db(View(clean).first(noisy.size()), noisy) + 1);
+    const Signal output = streamed(enhancer, noisy, [] { return 77; });
+    CHECK(std::equal(output.begin() + static_cast<Index>(enhancer.latency()), output.end(),
+                     whole.begin()));
+  }
+}
+
+TEST_CASE("validation never draws on what is trained on, however few and short the recordings") {
+  for (const int count : {1, 3, 19, 20}) {
+    CAPTURE(count);
+    // Each sample's value tells its place.
+    Signal ramp(32000);
+    for (std::size_t n = 0; n < ramp.size(); ++n) ramp[n] = static_cast<float>(n);
+    std::vector<Recording> recordings(count, {ramp, 8000});
+    if (count == 20) recordings.back().samples = tone(32000, 0.25F, 1);
+    const detail::Corpus corpus(recordings, "speech");
+    detail::Take take{8000, 160000, detail::Random(1)};
+    const auto draw = [&](detail::Corpus::Part part) {
+      Signal samples = corpus.draw(part, false, 1, detail::Player(), take).samples;
+      std::ranges::sort(samples);
+      return samples;
+    };
+    const Signal training = draw(detail::Corpus::Part::training);
+    const Signal validation = draw(detail::Corpus::Part::validation);
+    if (count == 20) {
+      CHECK(std::ranges::adjacent_find(validation) != validation.end());
+      CHECK(validation.back() < 1.5F);  // The tone's peak; that of a ramp is 1.73.
+    } else {
+      CHECK(validation.front() > training.back());
+    }
+  }
+}
+
+TEST_CASE("the pitch tracker finds a period between samples, at any rate") {
+  for (const int rate : {8000, 16000, 44100}) {
+    for (const float hertz : {83.0F, 147.0F, 311.0F}) {
+      CAPTURE(rate);
+      CAPTURE(hertz);
+      const Signal input = sum(sung_note(rate, hertz, 0, rate), brown_noise(rate, 0.02F));
+      SubbandBasis basis(built_in_model(), rate);
+      const Layout layout = basis.layout();
+      net::PitchTracker tracker({layout, built_in_model(), false, {}, {}, {}});
+      Signal y(layout.size);
+      Signal energy(layout.size);
+      const Signal noise(layout.size, 1e-4F);
+      net::Pitch pitch;
+      for (Index t = 0; t < 20; ++t) {
+        const Index size = layout.size;
+        basis.analyse({&input[t * layout.hop], size}, {y.data(), size}, {energy.data(), size});
+        pitch = tracker.update(
+            {{energy.data(), size}, {y.data(), size, 1, size}, {nullptr, 0, 0, 0}}, noise.data());
+      }
+      CHECK(static_cast<float>(rate) / pitch.period / hertz == doctest::Approx(1).epsilon(0.005));
+    }
+  }
 }
 
 TEST_CASE("training lowers the validation loss, with the same result on any number of threads") {
@@ -137,9 +236,11 @@ TEST_CASE("a run resumes from its own checkpoint, and from no other") {
   CHECK(first_step == 1);
   CHECK(resumed.progress.step == 2);
   // The mixtures are new after an early stop, but the weights and the momentum carry on.
-  CHECK(agreement_db(whole.model.network(), resumed.model.network()) >
-        agreement_db(whole.model.network(), half.model.network()));
+  CHECK(agreement_db(whole.model.network().weights, resumed.model.network().weights) >
+        agreement_db(whole.model.network().weights, half.model.network().weights));
 
+  CHECK_THROWS_WITH(train_briefly<Laplacian>(options),
+                    doctest::Contains("not a checkpoint of this run"));
   options.seed = 2;
   CHECK_THROWS_WITH(train_briefly(options), doctest::Contains("not a checkpoint of this run"));
   std::filesystem::remove(path);

@@ -16,8 +16,8 @@ using Signal = std::vector<float>;
 template <class Noise>
 class NoiseRig {
  public:
-  explicit NoiseRig(const detail::SettingsOf<Noise>& settings = {})
-      : noise(detail::make_policy<Noise>(setup(), settings)) {}
+  explicit NoiseRig(const kit::SettingsOf<Noise>& settings = {})
+      : noise(kit::make_policy<Noise>(setup(), settings)) {}
 
   /// Plays noise whose neighbouring samples have this correlation. Returns the mean estimate of
   /// its deviation at the end.
@@ -51,8 +51,8 @@ class NoiseRig {
   detail::Random random_{1};
   Signal x_ = Signal(size);
   Signal y_ = Signal(size);
-  Signal energy_ = Signal(detail::padded(size), 1);
-  Signal variance_ = Signal(detail::padded(size));
+  Signal energy_ = Signal(kit::padded(size), 1);
+  Signal variance_ = Signal(kit::padded(size));
   float last_ = 0;
   std::int64_t position_ = 0;
 };

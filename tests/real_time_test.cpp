@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <mutex>
 #include <new>
+#include <type_traits>
 #include <vector>
 
 #include "presets.hpp"
@@ -58,7 +59,10 @@ TEST_CASE("the counter sees Eigen, the standard containers and locks") {
 
 TEST_CASE_TEMPLATE("the real-time members never allocate or lock", E, CLARICA_PRESETS,
                    Thresholding) {
-  E enhancer({.sample_rate = 16000, .channels = 2});
+  int rate = 16000;
+  SUBCASE("at 16 kHz") {}
+  SUBCASE("at 96 kHz") { rate = std::is_same_v<E, Hong2004> ? rate : 96000; }
+  E enhancer({.sample_rate = rate, .channels = 2});
   Signal floats = joined({noisy_speech(3), Signal(2000)});
   std::vector<std::int16_t> integers(2000, 5);
   std::array planar{noisy_speech(0.1F), noisy_speech(0.1F)};

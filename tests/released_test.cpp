@@ -15,7 +15,8 @@ void check_sounds_as_released(const Model& model) {
   for (const int rate : {16000, 48000}) {
     CAPTURE(rate);
     const std::string name = CLARICA_SOURCE_DIR "/tests/data/version1-" + std::to_string(rate);
-    const Signal output = Enhancer<>(model, {.sample_rate = rate}).enhance(read_wav(name + "-in.wav"));
+    const Signal output =
+        Enhancer<>(model, {.sample_rate = rate}).enhance(read_wav(name + "-in.wav"));
     CHECK(agreement_db(read_wav(name + "-out.wav"), output) > 65);
   }
 }

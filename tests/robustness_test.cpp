@@ -45,12 +45,14 @@ TEST_CASE_TEMPLATE("offsets, clipping and tones do no harm", E, CLARICA_PRESETS)
   Signal clipped = noisy;
   for (float& x : clipped) x = std::clamp(20 * x, -1.0F, 1.0F);
   E enhancer({.sample_rate = 16000});
+  CHECK(agreement_db(clipped, enhancer.enhance(clipped)) > 3);
   for (const Signal& input :
        {clipped, tone(16000, 0.0625F, 1), tone(16000, 0.5F - 1e-3F, 1), Signal(16000, 1)}) {
     CHECK(ratio_db(enhancer.enhance(input), input) < 0.5);
   }
 
   const Options options{.sample_rate = 16000, .max_attenuation_db = unlimited_attenuation_db};
+  CHECK(agreement_db(noisy, denoised<E>(noisy, options)) > 2);
   CHECK(agreement_db(denoised<E>(noisy, options),
                      denoised<E>(sum(noisy, Signal(noisy.size(), 0.2F)), options)) > 40);
 }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <fstream>
 #include <numbers>
+#include <numeric>
 #include <stdexcept>
 
 #include "clarica/core/random.hpp"
@@ -51,6 +52,33 @@ Signal tone(std::size_t length, float cycles_per_sample, float amplitude) {
     signal[n] = amplitude * static_cast<float>(std::sin(phase));
   }
   return signal;
+}
+
+Signal sung_note(std::size_t length, float hertz, float vibrato, int sample_rate) {
+  const auto formants = [](double f) {
+    double gain = 0;
+    for (const auto& [centre, width, height] :
+         {std::array{750.0, 110.0, 1.0}, {1200, 130, 0.6}, {2800, 200, 0.2}}) {
+      gain += height / std::hypot(1, (f - centre) / width);
+    }
+    return gain / (1 + f / 1500);
+  };
+  detail::Random random(1);
+  Signal note(length);
+  double phase = 0;
+  double jitter = 0;
+  for (std::size_t n = 0; n < length; ++n) {
+    const double t = static_cast<double>(n) / sample_rate;
+    jitter += 100.0 / sample_rate * (2 * random.normal() - jitter);
+    const double pitch =
+        hertz * (1 + vibrato * (std::sin(2 * std::numbers::pi * 5.5 * t) + jitter));
+    phase += 2 * std::numbers::pi * pitch / sample_rate;
+    for (int k = 1; static_cast<float>(k) * hertz < 3800; ++k) {
+      note[n] +=
+          static_cast<float>(std::min(t / 0.04, 1.0) * formants(k * pitch) * std::sin(k * phase));
+    }
+  }
+  return scaled(note, 0.1F / rms(note));
 }
 
 Signal noisy_speech(float seconds, int sample_rate) {
@@ -111,6 +139,11 @@ double agreement_db(View reference, View other) {
   if (reference.size() != other.size()) throw std::invalid_argument("the lengths differ");
   const double ratio = ratio_db(reference, sum(reference, scaled(other, -1)));
   return std::isinf(ratio) && ratio > 0 ? 300 : ratio;
+}
+
+double gain_of(View reference, View other) {
+  return std::inner_product(reference.begin(), reference.end(), other.begin(), 0.0) /
+         std::inner_product(reference.begin(), reference.end(), reference.begin(), 0.0);
 }
 
 bool all_finite(View signal) {

@@ -27,6 +27,9 @@ Signal brown_noise(std::size_t length, float level, std::uint64_t seed = 1);
 
 Signal tone(std::size_t length, float cycles_per_sample, float amplitude);
 
+/// An open vowel on one note, with an rms of 0.1. The vibrato is a share of the pitch.
+Signal sung_note(std::size_t length, float hertz, float vibrato, int sample_rate);
+
 /// The first seconds of the clip, in white noise 5 dB under it.
 Signal noisy_speech(float seconds, int sample_rate = 16000);
 
@@ -51,6 +54,9 @@ double ratio_db(View a, View b);
 
 /// The level of the reference over that of the difference; 300 if there is none.
 double agreement_db(View reference, View other);
+
+/// The multiple of the reference that is nearest to the other.
+double gain_of(View reference, View other);
 
 bool all_finite(View signal);
 

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
@@ -90,8 +91,8 @@ TEST_CASE("attenuation is limited, and changes without a click") {
   CHECK(largest_step < 0.025F);  // The tone's own is 0.02.
 }
 
-TEST_CASE_TEMPLATE("linked channels keep a panned or inverted voice in place", E, CLARICA_PRESETS,
-                   Thresholding) {
+TEST_CASE_TEMPLATE("copies of one channel, scaled or inverted, all get its result", E,
+                   CLARICA_PRESETS, Thresholding) {
   const Signal noisy = noisy_speech(0.7F);
   const Signal three = interleaved({noisy, scaled(noisy, -1), scaled(noisy, 0.25F)});
   const Signal output = denoised<E>(three, {.sample_rate = 16000, .channels = 3});
@@ -99,6 +100,90 @@ TEST_CASE_TEMPLATE("linked channels keep a panned or inverted voice in place", E
   CHECK(agreement_db(left, scaled(channel_of(output, 1, 3), -1)) > 100);
   CHECK(agreement_db(left, scaled(channel_of(output, 2, 3), 4)) > 50);
   CHECK(agreement_db(denoised<E>(noisy), left) > 40);
+}
+
+TEST_CASE_TEMPLATE("linking keeps a voice in place when one side is noisier", E,
+                   CLARICA_PRACTICAL_PRESETS) {
+  const Signal clean = speech();
+  const Signal stereo =
+      interleaved({sum(clean, white_noise(clean.size(), 0.1F * rms(clean))),
+                   sum(scaled(clean, 0.5F), brown_noise(clean.size(), 0.6F * rms(clean), 2))});
+  const auto shift_db = [&](bool link) {
+    const Signal output =
+        denoised<E>(stereo, {.sample_rate = 16000, .channels = 2, .link_channels = link});
+    return std::abs(20 * std::log10(2 * gain_of(clean, channel_of(output, 1, 2)) /
+                                    gain_of(clean, channel_of(output, 0, 2))));
+  };
+  CHECK(shift_db(true) < 0.5);
+  CHECK(shift_db(false) > 1);
+}
+
+TEST_CASE_TEMPLATE("a linked channel does as well as alone, whatever the other holds", E,
+                   CLARICA_PRACTICAL_PRESETS) {
+  const Signal clip = speech();
+  const Signal clean(clip.begin(), clip.begin() + 48000);
+  const Signal noisy = sum(clean, white_noise(clean.size(), 0.2F * rms(clean), 3));
+  Signal timecode = tone(clean.size(), 0.075F, 1);
+  for (float& x : timecode) x = std::copysign(0.5F, x);
+  const double alone = agreement_db(clean, denoised<E>(noisy));
+  for (const Signal& other :
+       {brown_noise(clean.size(), 1), timecode, Signal(clean.size()),
+        scaled(View(clip).last(clean.size()), 8), sum(clean, white_noise(clean.size(), 0.3F))}) {
+    const Signal output =
+        denoised<E>(interleaved({other, noisy}), {.sample_rate = 16000, .channels = 2});
+    CHECK(agreement_db(clean, channel_of(output, 1, 2)) > alone - 0.5);
+  }
+}
+
+TEST_CASE_TEMPLATE("a promised block size lowers the delay, for the same output", E,
+                   CLARICA_PRESETS) {
+  const Signal noisy = noisy_speech(0.6F);
+  const Signal expected = denoised<E>(noisy);
+  for (const int block : {160, 400, 64, 7}) {
+    CAPTURE(block);
+    E enhancer({.sample_rate = 16000, .block_size = block});
+    const std::size_t delay = enhancer.latency();
+    const Signal input(noisy.begin(), noisy.begin() + 9000 / block * block);
+    const Signal output = streamed(enhancer, input, [&] { return block; });
+    CHECK(std::equal(output.begin() + static_cast<Index>(delay), output.end(), expected.begin()));
+  }
+}
+
+TEST_CASE("a broken promise brings the usual delay back, and reset the short one") {
+  const Signal noisy = noisy_speech(0.5F, 48000);
+  Enhancer<> usual({.sample_rate = 48000});
+  Enhancer<> promised({.sample_rate = 48000, .block_size = 480});
+  CHECK(promised.latency() == 480);
+  int calls = 0;
+  const Signal output = streamed(promised, noisy, [&] { return ++calls == 11 ? 100 : 480; });
+  CHECK(promised.latency() == usual.latency());
+  const Signal expected = streamed(usual, noisy, [] { return 480; });
+  CHECK(std::equal(output.begin() + 4800, output.end(), expected.begin() + 4800));
+  CHECK(promised.enhance(noisy) == usual.enhance(noisy));
+  CHECK(promised.latency() == 480);
+}
+
+TEST_CASE_TEMPLATE("the voice probability follows the voice in what was returned", E,
+                   CLARICA_PRESETS) {
+  const Signal clip = speech();
+  const Signal clean =
+      joined({Signal(16000), seconds(clip, 0, 2), Signal(16000), seconds(clip, 2, 4)});
+  Signal audio = joined({sum(clean, white_noise(clean.size(), 0.2F * rms(clip))), Signal(1600)});
+  E enhancer({.sample_rate = 16000});
+  CHECK(enhancer.voice_probability() == 0);
+  const Signal late = joined({Signal(enhancer.latency()), clean});
+  std::array<Signal, 2> found;  // In noise alone, and in loud speech.
+  for (std::size_t n = 0; n < audio.size(); n += 160) {
+    enhancer.process(std::span(audio).subspan(n, 160), std::span(audio).subspan(n, 160));
+    const float p = enhancer.voice_probability();
+    REQUIRE((p >= 0 && p <= 1));
+    const float level = n >= 8000 && n < clean.size() ? rms(View(late).subspan(n, 160)) : -1;
+    if (level == 0 || level > 0.5F * rms(clip))
+      found.at(level > 0 ? 1 : 0).push_back(p > 0.5F ? 1 : 0);
+  }
+  CHECK(std::pow(rms(found[0]), 2) < 0.05);
+  CHECK(std::pow(rms(found[1]), 2) > 0.95);
+  CHECK(enhancer.voice_probability() == 0);
 }
 
 TEST_CASE_TEMPLATE("independent channels are separate streams, planar or interleaved", E,

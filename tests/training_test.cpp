@@ -23,10 +23,11 @@ void check_usable(const Signal& signal, int max_frames = 400) {
   const Index size = basis.demixing.rows();
   const Eigen::MatrixXf product = basis.mixing.leftCols(size) * basis.demixing.leftCols(size);
   CHECK(product.isIdentity(1e-2F));
-  const Signal noisy = noisy_speech(0.3F);
+  const Signal noisy = noisy_speech(1.5F);
   const Signal output =
       Trainable<Trainer, Basis>(trained.model, {.sample_rate = 16000}).enhance(noisy);
   CHECK(ratio_db(output, noisy) < 3);
+  CHECK(agreement_db(View(speech()).first(noisy.size()), output) > 1);
 }
 
 }  // namespace
@@ -103,6 +104,46 @@ TEST_CASE("training repeats for a seed, reports progress, and can be cancelled")
   CHECK(stopped.report.cancelled);
   CHECK(
       all_finite(LightEnhancer(stopped.model, {.sample_rate = 16000}).enhance(noisy_speech(0.2F))));
+}
+
+TEST_CASE("whitening and orthogonalising equal their definitions") {
+  detail::Random random(3);
+  const Eigen::MatrixXd w = Eigen::MatrixXd::NullaryExpr(9, 9, [&] { return random.normal(); });
+  // W = Q P with Q orthogonal and P symmetric and positive, which makes Q the nearest.
+  const Eigen::MatrixXd q = kit::nearest_orthogonal(w);
+  const Eigen::MatrixXd p = q.transpose() * w;
+  CHECK((q.transpose() * q).isIdentity(1e-8));
+  CHECK(p.isApprox(p.transpose(), 1e-8));
+  CHECK(p.diagonal().minCoeff() > 0);
+
+  const Eigen::VectorXd values{{1, 0.02, 1e-3, 1e-5, 3e-6, 5e-7, 1e-9, 0, 0}};
+  const Eigen::VectorXd roots = values.cwiseMax(1e-6 * values.norm()).cwiseSqrt().cwiseInverse();
+  const Eigen::MatrixXd covariance = q * values.asDiagonal() * q.transpose();
+  CHECK(kit::inverse_root(covariance, 1e-6).isApprox(q * roots.asDiagonal() * q.transpose(), 1e-6));
+}
+
+TEST_CASE("any trainer's basis serves the built-in network, unless it is asked for as it is") {
+  struct Scrambler {
+    static Demixing demix(const Eigen::MatrixXf& samples, const IterationCallback& /*callback*/) {
+      detail::Random random(1);
+      return {Eigen::MatrixXd::NullaryExpr(samples.rows(), samples.rows(),
+                                           [&] { return random.normal(); }),
+              {}};
+    }
+  };
+  const Signal clean = speech();
+  const Signal noisy = noisy_speech(3);
+  const auto score = [&](const Model& model) {
+    return agreement_db(View(clean).first(noisy.size()),
+                        Enhancer<>(model, {.sample_rate = 16000}).enhance(noisy));
+  };
+  const auto train = [&](bool keep) {
+    return train_basis(clean, {.sample_rate = 16000, .keep_network = keep}, Scrambler{}).model;
+  };
+  const double usual = score(built_in_model());
+  CHECK(score(train(true)) > usual - 0.5);
+  CHECK(train(false).network().empty());
+  CHECK(score(Model(train(false).basis(), built_in_model().network())) < usual - 1);
 }
 
 TEST_CASE("a model trained at one rate serves the others") {

@@ -60,7 +60,7 @@ class HongProblems {
 
  private:
   static ArrayXXf padded(const MatrixXf& values) {
-    ArrayXXf result = ArrayXXf::Ones(detail::padded(size), values.cols());
+    ArrayXXf result = ArrayXXf::Ones(kit::padded(size), values.cols());
     result.topRows(size) = values;
     return result;
   }

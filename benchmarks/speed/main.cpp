@@ -79,6 +79,7 @@ int run(std::vector<char*> arguments) {
   const std::string speech = take_option(arguments, "--speech=");
   const Material material(speech, take_option(arguments, "--noise="));
   register_streaming(material);
+  register_interfaces(material);
   register_estimators(material);
   register_training(material, take_option(arguments, "--frames="));
   auto count = static_cast<int>(arguments.size());

@@ -18,6 +18,7 @@ struct Material {
 };
 
 void register_streaming(const Material& material);
+void register_interfaces(const Material& material);
 void register_estimators(const Material& material);
 
 /// With a `frames_file`, also writes the frames that are trained on, as raw floats.

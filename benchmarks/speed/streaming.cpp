@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "material.hpp"
+#include "timing.hpp"
 
 #ifdef CLARICA_HAVE_SPEEXDSP
 #include <speex/speex_preprocess.h>
@@ -22,33 +23,7 @@
 namespace clarica::speed {
 namespace {
 
-using benchmark::Counter;
 using benchmark::State;
-
-constexpr double stream_seconds = 6;
-
-template <class Body>
-void add(const std::string& name, Body body) {
-  benchmark::RegisterBenchmark(name.c_str(), body)->Unit(benchmark::kMicrosecond);
-}
-
-std::string stream_name(const std::string& name, int rate, int block) {
-  return "stream/" + name + "/" + std::to_string(rate) + "/" + std::to_string(block);
-}
-
-/// Times `process(in, out)` over the whole signal, a block at a time.
-template <class T, class Process>
-void time_blocks(State& state, const std::vector<T>& signal, std::size_t block, Process process) {
-  std::vector<T> out(block);
-  while (state.KeepRunning()) {
-    for (std::size_t first = 0; first < signal.size(); first += block) {
-      const auto in = std::span(signal).subspan(first, std::min(block, signal.size() - first));
-      process(in, std::span(out).first(in.size()));
-      benchmark::DoNotOptimize(out.data());
-    }
-  }
-  state.counters["real_time_factor"] = Counter(stream_seconds, Counter::kIsIterationInvariantRate);
-}
 
 template <class E>
 void time_stream(State& state, const std::vector<float>& signal, int rate, int block) {
@@ -108,7 +83,7 @@ void add_preset(const Material& material, const std::string& name, const std::ve
       const std::vector<float> noisy = material.noisy(16000, seconds);
       E enhancer({.sample_rate = 16000});
       while (state.KeepRunning()) benchmark::DoNotOptimize(enhancer.enhance(noisy));
-      state.counters["real_time_factor"] = Counter(seconds, Counter::kIsIterationInvariantRate);
+      count_seconds(state, seconds);
     });
   }
   for (const auto& [kind, level] :

@@ -23,7 +23,7 @@ add_library(clarica_audio_files STATIC
 set_target_properties(clarica_audio_files PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_features(clarica_audio_files PUBLIC cxx_std_20)
 target_include_directories(clarica_audio_files PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(clarica_audio_files PUBLIC PkgConfig::sndfile Threads::Threads
+target_link_libraries(clarica_audio_files PUBLIC clarica::clarica PkgConfig::sndfile Threads::Threads
                                           PRIVATE clarica_warnings)
 
 # Compiled as one unit, since CLI11 and Eigen cost more to parse than these files do.
@@ -41,15 +41,13 @@ set(commands
   plot/canvas.cpp
   plot/picture.cpp
   plot/spectrogram.cpp
+  recipe.cpp
   train/train.cpp)
-set_source_files_properties(${commands} PROPERTIES UNITY_GROUP commands)
+clarica_add_variants(clarica_training train/job.cpp clarica_audio_files)
 
-add_executable(clarica_cli
-  ${commands}
-  engine/engine.cpp
-  train/job.cpp)
-set_target_properties(clarica_cli PROPERTIES OUTPUT_NAME clarica UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-target_link_libraries(clarica_cli PRIVATE clarica::clarica clarica_audio_files clarica_warnings
+add_executable(clarica_cli ${commands})
+set_target_properties(clarica_cli PROPERTIES OUTPUT_NAME clarica UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_link_libraries(clarica_cli PRIVATE clarica_engine clarica_training clarica_audio_files clarica_warnings
                       CLI11::CLI11 nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::stb)
 if(CLARICA_INSTALL)
   install(TARGETS clarica_cli)

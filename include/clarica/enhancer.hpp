@@ -1,18 +1,23 @@
 #pragma once
 
+#include "clarica/core/standard.hpp"
+#ifdef CLARICA_HAS_CXX20
+
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "clarica/basis_training.hpp"
 #include "clarica/defaults.hpp"
 #include "clarica/options.hpp"
-#include "clarica/pipeline.hpp"
-#include "clarica/trainer/training.hpp"
+#include "clarica/stream/aligner.hpp"
+#include "clarica/stream/pipeline.hpp"
 
 namespace clarica {
 
@@ -46,8 +51,10 @@ class Enhancer {
         options_(detail::checked(options)),
         settings_(std::move(settings)),
         pipeline_(model_, options_, settings_),
-        framer_(pipeline_.layout(), pipeline_.span(), options.channels),
-        mix_(dry_share(max_attenuation_db()), options.sample_rate / 50) {}
+        framer_(pipeline_.layout(), pipeline_.span(), pipeline_.look_ahead(), options.channels),
+        mix_(dry_share(max_attenuation_db()), options.sample_rate / 50) {
+    framer_.set_grain(promised_grain());
+  }
 
   /// Enhances the next block, of any length, delayed by `latency()`. `out` may be `in`.
   ///
@@ -95,14 +102,20 @@ class Enhancer {
   void reset() noexcept {
     pipeline_.reset();
     framer_.reset();
+    framer_.set_grain(promised_grain());
+    voice_probability_ = 0;
     mix_.advance(mix_.remaining());
     position_ = 0;
   }
 
   /// The exact delay of `process`, in samples for each channel.
   [[nodiscard]] std::size_t latency() const noexcept {
-    return static_cast<std::size_t>(pipeline_.layout().size - 1);
+    return static_cast<std::size_t>(framer_.delay());
   }
+
+  /// How likely it is, from 0 to 1, that there is a voice in the samples that `process` last
+  /// returned: the mean over their time, in whichever channel it is highest.
+  [[nodiscard]] float voice_probability() const noexcept { return voice_probability_; }
 
   /// Enhances a whole signal from a fresh state, into one of the same length with no delay.
   /// A basis that learns from its input is fitted first, unless the enhancer was made with a model.
@@ -142,31 +155,22 @@ class Enhancer {
   /// The model in use.
   [[nodiscard]] const Model& model() const noexcept { return model_; }
 
-  /// Learns the basis and the prior from recordings of one channel each, and keeps the built-in
-  /// network.
-  /// \throws std::invalid_argument if they are too short, silent, constant or not finite.
+  /// `train_basis` with this enhancer's basis and trainer.
   static TrainingResult train(std::span<const std::span<const float>> recordings,
                               const TrainingOptions& options, const Trainer& trainer = {}) {
-    const int rate = detail::checked_rate(options.sample_rate);
-    detail::require_range("max_frames", options.max_frames, 1, 1e6);
-    const Basis untrained(Model(Basis::untrained(rate)), rate);
-    const detail::TrainingFrames frames(recordings, untrained.layout(), options.max_frames,
-                                        options.seed);
-    if (!frames.problem().empty()) detail::refuse(frames.problem());
-    return detail::train_model<Basis>(trainer, frames, options);
+    return train_basis<Basis>(recordings, options, trainer);
   }
 
   /// As above, from vectors.
   static TrainingResult train(std::span<const std::vector<float>> recordings,
                               const TrainingOptions& options, const Trainer& trainer = {}) {
-    const std::vector<std::span<const float>> views(recordings.begin(), recordings.end());
-    return train(views, options, trainer);
+    return train_basis<Basis>(recordings, options, trainer);
   }
 
   /// As above, from one recording.
   static TrainingResult train(std::span<const float> speech, const TrainingOptions& options,
                               const Trainer& trainer = {}) {
-    return train(std::span(&speech, 1), options, trainer);
+    return train_basis<Basis>(speech, options, trainer);
   }
 
   /// Learns the model from a bounded sample of the noisy signal itself, and resets. A signal too
@@ -180,11 +184,17 @@ class Enhancer {
  private:
   static float dry_share(float decibels) { return std::pow(10.0F, -decibels / 20); }
 
+  [[nodiscard]] Index promised_grain() const {
+    return std::gcd(Index{std::max(options_.block_size, 1)}, pipeline_.layout().hop);
+  }
+
   /// `in(channel)` and `out(channel)` point to samples that are `stride` apart.
   template <class In, class Out>
   void stream(In in, Out out, Index stride, Index count) {
     const Index hop = pipeline_.layout().hop;
     const Index span_length = pipeline_.span() * hop;
+    if (count % framer_.grain() != 0) framer_.set_grain(1);
+    float voice = 0;
     for (Index done = 0; done < count;) {
       const Index step = std::min(count - done, span_length - position_);
       for (Index c = 0; c < options_.channels; ++c) {
@@ -196,6 +206,7 @@ class Enhancer {
       for (Index c = 0; c < options_.channels; ++c) {
         framer_.read(c, position_, mix_, out(c) + done * stride, stride, step);
       }
+      voice += framer_.voice(position_, step);
       mix_.advance(step);
       done += step;
       position_ += step;
@@ -204,6 +215,7 @@ class Enhancer {
         position_ = 0;
       }
     }
+    if (count > 0) voice_probability_ = std::min(voice / static_cast<float>(count), 1.0F);
   }
 
   template <Sample T>
@@ -218,20 +230,28 @@ class Enhancer {
   template <Sample T>
   std::vector<T> enhance_whole(std::span<const T> noisy) {
     if (noisy.size() % channels() != 0) {
-      detail::refuse("the signal's length must be a multiple of its " + std::to_string(channels()) +
-                     " channels, not " + std::to_string(noisy.size()));
+      kit::refuse("the signal's length must be a multiple of its " + std::to_string(channels()) +
+                  " channels, not " + std::to_string(noisy.size()));
     }
     if constexpr (Basis::training.from_input) {
       if (!has_own_model_) fit_samples(noisy);
     }
     reset();
-    const std::size_t delay = latency() * channels();
-    std::vector<T> clean(noisy.size() + delay);
-    const std::span<T> tail = std::span(clean).last(delay);
-    process_interleaved<T>(noisy, std::span(clean).first(noisy.size()));
-    process_interleaved<T>(tail, tail);
+    framer_.set_grain(1);
+    std::vector<T> clean;
+    clean.reserve(noisy.size());
+    std::vector<T> block(std::min(noisy.size(), 4096 * channels()));
+    detail::Aligner<T> aligner(latency() * channels());
+    const auto process = [&](std::span<T> samples) { process_interleaved<T>(samples, samples); };
+    const auto keep = [&](std::span<const T> samples) {
+      clean.insert(clean.end(), samples.begin(), samples.end());
+    };
+    for (; !noisy.empty(); noisy = noisy.subspan(block.size())) {
+      block.assign(noisy.begin(), noisy.begin() + std::min(std::ssize(noisy), std::ssize(block)));
+      keep(aligner.next(block, process));
+    }
+    keep(aligner.finish(process));
     reset();
-    clean.erase(clean.begin(), clean.begin() + static_cast<std::ptrdiff_t>(delay));
     return clean;
   }
 
@@ -259,7 +279,10 @@ class Enhancer {
   detail::Framer framer_;
   detail::DryMix mix_;
   Index position_ = 0;  // In the span.
+  float voice_probability_ = 0;
   bool has_own_model_ = true;
 };
 
 }  // namespace clarica
+
+#endif

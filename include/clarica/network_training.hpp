@@ -3,18 +3,21 @@
 // Trains the network behind PredictedScales. <clarica/clarica.hpp> leaves this out, since it is
 // slow to compile and needs threads.
 
+#include "clarica/core/standard.hpp"
+#ifdef CLARICA_HAS_CXX20
+
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <optional>
-#include <thread>
 #include <utility>
 #include <vector>
 
-#include "clarica/learning/checkpoint.hpp"
-#include "clarica/learning/course.hpp"
-#include "clarica/learning/optimiser.hpp"
+#include "clarica/network_training/batches.hpp"
+#include "clarica/network_training/checkpoint.hpp"
+#include "clarica/network_training/optimiser.hpp"
 
 namespace clarica {
 
@@ -35,7 +38,7 @@ struct NetworkProgress {
 /// Options of `train_network`.
 struct NetworkTrainingOptions {
   int steps = 2000;        ///< Each learns from 16 mixtures of two seconds.
-  bool fine_tune = true;   ///< Start gently from the model's network, and not from random weights.
+  bool fine_tune = true;   ///< Start from the model's weights, and not from random ones.
   std::uint64_t seed = 1;  ///< A seed gives the same network with any number of threads.
   int threads = 0;         ///< 0 for one on each core. At most 16 are used.
   /// If set, the state is saved here every 100 steps and on stopping early, and a run that finds it
@@ -43,6 +46,8 @@ struct NetworkTrainingOptions {
   std::filesystem::path checkpoint{};
   /// Called after each step. Return false to stop early.
   std::function<bool(const NetworkProgress&)> on_progress{};
+  /// Measured impulse responses, for talkers in real rooms. Without any, rooms are synthetic.
+  std::vector<Recording> rooms{};
 };
 
 /// What `train_network` returns.
@@ -57,11 +62,11 @@ namespace detail::net {
 inline std::uint32_t fingerprint(const Model& model, const std::vector<Recording>& speech,
                                  const std::vector<Recording>& noise,
                                  const NetworkTrainingOptions& options) {
-  ByteWriter out{
-      model_to_bytes(Model(model.basis(), options.fine_tune ? model.network() : NetworkWeights()))};
+  const Network start = options.fine_tune ? model.network() : Network{model.network().shape};
+  ByteWriter out{model_to_bytes(Model(model.basis(), start))};
   out.integer(options.steps);
   out.integer(options.seed, 8);
-  for (const auto* recordings : {&speech, &noise}) {
+  for (const auto* recordings : {&speech, &noise, &options.rooms}) {
     out.integer(recordings->size());
     for (const Recording& recording : *recordings) {
       out.integer(recording.samples.size(), 8);
@@ -76,57 +81,92 @@ inline float learning_rate(int step, const NetworkTrainingOptions& options) {
   const float rise = static_cast<float>(step + 1) / 50;
   const float fall =
       static_cast<float>(options.steps - step) / (0.8F * static_cast<float>(options.steps));
-  return (options.fine_tune ? 0.2F : 1.0F) * std::min({rise, fall, 1.0F});
+  // A short run must leave a trained network much as it is, while a long one has time to settle.
+  const float tuning = std::clamp(std::sqrt(static_cast<float>(options.steps) / 80000), 0.2F, 0.7F);
+  return (options.fine_tune ? tuning : 1.0F) * std::min({rise, fall, 1.0F});
 }
 
-}  // namespace detail::net
+/// Policies have no names, so they are told apart by what they make of one frame.
+inline std::uint32_t fingerprint(const Model& model, const EstimationFactory& estimation) {
+  const Layout layout = SubbandBasis(model, min_sample_rate).layout();
+  const Signal ones(layout.size, 1);
+  const Signal observed(layout.size, 3);
+  const Signal exponent(layout.size, 1.5F);
+  Signal speech(layout.size);
+  estimation(make_setup<AnyPrior, SubbandBasis>(model, layout, false))(
+      {layout, 1, observed.data(), observed.data(), ones.data(), ones.data(), exponent.data(),
+       nullptr, speech.data()});
+  if (!is_finite(speech[0]))
+    refuse("the prior and the estimator give an estimate that is not finite");
+  return static_cast<std::uint32_t>(std::lround(1e3F * speech[0]));
+}
 
-/// Trains the network on clean speech and noise, which it mixes on the fly. It holds them in
-/// memory, at 4 bytes for each sample at 16 kHz; move them in to avoid a second copy.
-/// \throws std::invalid_argument if an option is out of range, or there is too little audio.
-/// \throws ModelError if the model or the checkpoint does not fit.
-inline NetworkTrainingResult train_network(const Model& model, std::vector<Recording> speech,
-                                           std::vector<Recording> noise,
-                                           const NetworkTrainingOptions& options = {}) {
-  using namespace detail;
+inline NetworkTrainingResult train(const Model& model, std::vector<Recording> speech,
+                                   std::vector<Recording> noise,
+                                   const NetworkTrainingOptions& options,
+                                   const EstimationFactory& estimation) {
   require_range("steps", options.steps, 1, 1e8);
   require_range("threads", options.threads, 0, 1024);
   require_basis(model, LearnedBasis::Kind::subband, lane_count);
-  if (options.fine_tune) net::require_network(model);
+  if (options.fine_tune) require_network(model);
+  const Plan& plan = plan_of(model);
+  require_range("the network's count of weights", static_cast<double>(plan.weight_count()), 1, 1e6);
 
-  const std::uint32_t run = net::fingerprint(model, speech, noise, options);
-  net::Optimiser optimiser{options.fine_tune ? model.network()
-                                             : net::initial_weights(Random(options.seed))};
+  const std::uint32_t run =
+      fingerprint(model, speech, noise, options) ^ fingerprint(model, estimation);
+  Optimiser optimiser{options.fine_tune ? model.network().weights
+                                        : initial_weights(plan, Random(options.seed))};
   NetworkProgress progress;
   if (!options.checkpoint.empty() && std::filesystem::exists(options.checkpoint)) {
-    progress.step = net::load_checkpoint(options.checkpoint, run, optimiser);
+    progress.step = load_checkpoint(options.checkpoint, run, optimiser);
   }
-  const int cores = std::max(static_cast<int>(std::thread::hardware_concurrency()), 1);
-  net::Course course(model, Corpus(std::move(speech), "speech"), Corpus(std::move(noise), "noise"),
-                     options.seed, options.threads > 0 ? options.threads : cores);
+  const auto top_rate = static_cast<int>(plan.bins * 1000 / model.basis().frame_ms);
+  Batches batches(model, Mixer(std::move(speech), std::move(noise), options.rooms, top_rate),
+                  estimation, options.seed, options.threads);
   const auto validate = [&] {
-    const auto [loss, gain] = course.examine(optimiser.weights, std::clamp(options.steps, 4, 128));
+    const auto [loss, gain] =
+        batches.validate(optimiser.weights, std::clamp(options.steps, 4, 256));
     progress.validation = {loss, gain};
   };
-
   const auto save = [&] {
     if (!options.checkpoint.empty())
-      net::save_checkpoint(options.checkpoint, run, progress.step, optimiser);
+      save_checkpoint(options.checkpoint, run, progress.step, optimiser);
   };
 
   validate();
   Eigen::ArrayXf gradient;
   while ((!options.on_progress || options.on_progress(progress)) && progress.step < options.steps) {
     const int step = progress.step;
-    progress = {step + 1, course.learn(optimiser.weights, step, gradient)};
-    optimiser.step(gradient, net::learning_rate(step, options), progress.step);
+    progress = {step + 1, batches.learn(optimiser.weights, step, gradient)};
+    optimiser.step(plan, gradient, learning_rate(step, options), progress.step);
     if (progress.step % 500 == 0 || progress.step == options.steps) validate();
-    if (progress.step % net::Course::term == 0) save();
+    if (progress.step % Batches::checkpoint_interval == 0) save();
   }
   if (progress.step < options.steps) save();
   if (!progress.validation) validate();
   // Through the file's precision, so that the model is the same before and after saving.
-  return {model_from_bytes(model_to_bytes(Model(model.basis(), optimiser.weights))), progress};
+  const Model trained(model.basis(), {model.network().shape, optimiser.weights});
+  return {model_from_bytes(model_to_bytes(trained)), progress};
+}
+
+}  // namespace detail::net
+
+/// Trains a network of the model's shape on clean speech and noise, which it mixes on the fly. It
+/// holds them in memory, at 4 bytes a sample; move them in to avoid a second copy.
+///
+/// The network learns to serve this prior and this estimator, with their `settings`. The estimator
+/// is given a diagonal covariance, and must then take each coefficient alone.
+/// \throws std::invalid_argument if an option is out of range, or there is too little audio.
+/// \throws ModelError if the model or the checkpoint does not fit.
+template <PriorPolicy Prior = DefaultPrior, EstimatorPolicy<Prior> Estimator = DefaultEstimator>
+NetworkTrainingResult train_network(
+    const Model& model, std::vector<Recording> speech, std::vector<Recording> noise,
+    const NetworkTrainingOptions& options = {},
+    const typename Enhancer<Prior, Estimator>::Settings& settings = {}) {
+  return detail::net::train(model, std::move(speech), std::move(noise), options,
+                            detail::net::estimation_by<Prior, Estimator>(settings));
 }
 
 }  // namespace clarica
+
+#endif

@@ -21,22 +21,25 @@ struct Setup {
   std::vector<ComponentStatistics> statistics;
   /// The standard deviation that the prior derives from each of those statistics.
   std::vector<float> deviation;
-  /// Takes one frame of samples to its coefficients. Valid during construction only.
+  /// Takes one frame of samples to its coefficients. A copy works on its own, and never allocates.
   std::function<void(ConstValues samples, Values coefficients)> analyse;
 };
 
-/// One frame, as the noise and scales policies see it.
+/// One frame of one channel, as the noise and scales policies see it.
 ///
-/// The memory behind `energy`, and behind the views passed along with a frame, runs on to whole
-/// Lanes. A policy that works 16 values at a time may read that padding, and write any positive
-/// values to it.
+/// The memory behind `energy` and `coefficients`, and behind the views passed along with a frame,
+/// runs on to whole Lanes. A policy that works 16 values at a time may read that padding, and write
+/// any positive values to that of its outputs.
 struct Frame {
-  /// Each coefficient's energy, pooled by the basis and over linked channels. Always positive.
-  ConstValues energy;
+  ConstValues energy;     ///< Each coefficient's energy, pooled by the basis. Always positive.
   Channels coefficients;  ///< The noisy coefficients.
   Channels samples;       ///< The samples that they came from, before any window.
   /// The index of the frame's middle sample, counted from the last reset.
   std::int64_t position = 0;
+  /// 1, or less if the frame may be a click: what to scale its energy by in a long running mean.
+  float weight = 1;
+  /// How many of the lowest coefficients, at most 16, are known to hold no speech.
+  Index speechless = 0;
 };
 
 /// The settings of a policy that declares no `Settings`.
@@ -47,32 +50,38 @@ struct NoSettings {
 namespace detail {
 
 template <class Policy>
+concept HasSettings = requires { typename Policy::Settings; };
+
+template <class Policy>
 struct SettingsTrait {
   using Type = NoSettings;
 };
 
-template <class Policy>
-  requires requires { typename Policy::Settings; }
+template <HasSettings Policy>
 struct SettingsTrait<Policy> {
   using Type = typename Policy::Settings;
 };
 
-template <class Policy>
-using SettingsOf = typename SettingsTrait<Policy>::Type;
-
 }  // namespace detail
 
-/// A policy is built from (Setup, its Settings), from (Setup), or from nothing.
+/// A policy that declares `Settings` is built from (Setup, Settings). Any other is built from
+/// (Setup), or from nothing.
 template <class T>
 concept BuildsFromSetup =
-    std::movable<T> && (std::constructible_from<T, const Setup&, const detail::SettingsOf<T>&> ||
-                        std::constructible_from<T, const Setup&> || std::default_initializable<T>);
+    std::movable<T> && (std::constructible_from<T, const Setup&, const typename T::Settings&> ||
+                        (!detail::HasSettings<T> && (std::constructible_from<T, const Setup&> ||
+                                                     std::default_initializable<T>)));
 
-namespace detail {
+namespace kit {
 
+/// A policy's `Settings`, or NoSettings.
+template <class Policy>
+using SettingsOf = typename detail::SettingsTrait<Policy>::Type;
+
+/// Builds a policy as an enhancer does, for one that wraps another.
 template <BuildsFromSetup Policy>
 Policy make_policy(const Setup& setup, const SettingsOf<Policy>& settings) {
-  if constexpr (std::constructible_from<Policy, const Setup&, const SettingsOf<Policy>&>) {
+  if constexpr (detail::HasSettings<Policy>) {
     return Policy(setup, settings);
   } else if constexpr (std::constructible_from<Policy, const Setup&>) {
     return Policy(setup);
@@ -81,5 +90,5 @@ Policy make_policy(const Setup& setup, const SettingsOf<Policy>& settings) {
   }
 }
 
-}  // namespace detail
+}  // namespace kit
 }  // namespace clarica

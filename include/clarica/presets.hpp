@@ -1,5 +1,8 @@
 #pragma once
 
+#include "clarica/core/standard.hpp"
+#ifdef CLARICA_HAS_CXX20
+
 #include "clarica/basis/dense.hpp"
 #include "clarica/enhancer.hpp"
 #include "clarica/estimator/ml_shrinkage.hpp"
@@ -44,3 +47,5 @@ using LiteralKong2004 =
     Enhancer<Ggm, MlShrinkage, NaturalGradientGgm, FixedScales, WhiteNoise, LiteralKongBasis>;
 
 }  // namespace clarica
+
+#endif

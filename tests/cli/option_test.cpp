@@ -60,11 +60,15 @@ TEST_CASE_FIXTURE(Sandbox, "every preset removes noise with every prior and esti
   }
 }
 
-TEST_CASE_FIXTURE(Sandbox, "channels share their gains unless they are independent") {
+TEST_CASE_FIXTURE(Sandbox, "a voice in two channels links them, unless they are independent") {
   const std::vector<float> voice = noisy_speech();
   std::vector<float> stereo = hiss(2 * voice.size(), 0.2F);
-  for (std::size_t i = 0; i < voice.size(); ++i) stereo[2 * i] = voice[i];
-  save("in.wav", {voice, float_wav});
+  std::vector<float> noisier(voice.size());
+  for (std::size_t i = 0; i < voice.size(); ++i) {
+    noisier[i] = stereo[2 * i] += voice[i];
+    stereo[2 * i + 1] = voice[i];
+  }
+  save("in.wav", {noisier, float_wav});
   const std::vector<float> alone = denoised(*this, "");
   save("in.wav", {stereo, float_wav, 16000, 2});
   const auto left = [&](const std::string& options) {

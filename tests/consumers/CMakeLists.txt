@@ -28,9 +28,12 @@ add_test(NAME consumer.missing_requirements
 add_test(NAME consumer.headers_alone
          COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/headers_alone.sh ${include} ${eigen})
 
-set(routes own_eigen fetched_eigen include_path)
+set(routes own_eigen fetched_eigen include_path old_standard)
 if(CLARICA_INSTALL AND PROJECT_IS_TOP_LEVEL)
   list(APPEND routes find_package pkg_config)
+  if(TARGET clarica_c)
+    list(APPEND routes c)
+  endif()
 endif()
 if(EXISTS ${PROJECT_SOURCE_DIR}/.git)
   list(APPEND routes fetch_content)

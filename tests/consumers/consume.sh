@@ -32,6 +32,23 @@ case $route in
     read -ra flags < <(PKG_CONFIG_PATH=moved/share/pkgconfig pkg-config --cflags clarica)
     with_flags "${flags[@]}"
     ;;
+  c)
+    cmake --install "$build" --prefix installed
+    mv installed moved
+    read -ra flags < <(PKG_CONFIG_PATH=$(echo moved/lib*/pkgconfig) pkg-config --cflags --libs clarica-c)
+    cc -std=c99 "$root/examples/c/denoise.c" "${flags[@]}" -o linked
+    with_cmake c -DCMAKE_PREFIX_PATH="$work/moved" -DCMAKE_DISABLE_FIND_PACKAGE_Eigen3=ON
+    [[ $(head -c 9600 /dev/zero | ./app | wc -c) == 9600 ]]
+    exit
+    ;;
+  old_standard)
+    for header in clarica evaluation network_training; do
+      "$CXX" -std=c++17 -fsyntax-only -I "$root/include" -x c++ - <<<"#include <clarica/$header.hpp>" 2>errors && exit 1
+      [[ $(grep -c 'error: ' errors) == 1 ]]
+      grep 'clarica/clarica.h>' errors
+    done
+    exit
+    ;;
   fetch_content)
     with_cmake fetch_content -Dclarica_url="file://$root" \
       -Dclarica_tag="$(git -C "$root" rev-parse HEAD)"

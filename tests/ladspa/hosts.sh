@@ -28,6 +28,7 @@ for label in clarica_mono clarica_stereo; do
   analyseplugin "$plugin" "$label" >ports
   grep '"Max attenuation (dB)" input, control, 0 to .*, default' ports
   grep '"latency" output, control' ports
+  grep '"Voice probability" output, control, 0 to 1' ports
   # The second channel differs from the first, so that crossed or copied channels would show.
   remix=(1) && [[ $label == clarica_stereo ]] && remix=(1 1v-0.5)
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "compare/results.hpp"
-#include "engine/engine.hpp"
+#include "recipe.hpp"
 
 namespace clarica::cli {
 

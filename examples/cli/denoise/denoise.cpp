@@ -1,8 +1,6 @@
 #include "denoise/denoise.hpp"
 
-#include <algorithm>
 #include <memory>
-#include <thread>
 
 #include "arguments.hpp"
 #include "denoise/one_file.hpp"
@@ -24,7 +22,7 @@ struct DenoiseArguments {
   FileJob job;
   Recipe recipe;
   bool force = false;
-  unsigned threads = std::max(std::thread::hardware_concurrency(), 1U);
+  int threads = 0;
 };
 
 bool names_folder(const fs::path& path) {

@@ -1,6 +1,6 @@
 #include "denoise/one_file.hpp"
 
-#include <algorithm>
+#include <clarica/stream/aligner.hpp>
 #include <optional>
 #include <vector>
 
@@ -79,14 +79,8 @@ void denoise_file(const FileJob& job, const EngineFactory& engines, const Output
   Outputs outputs(job, reader, rules);
   if (engine->learns_from_input()) fit_to_input(*engine, reader, job.input);
 
-  const std::size_t delay = engine->latency() * reader.channels();
-  std::size_t to_drop = delay;
-  const auto enhance = [&](std::span<float> samples) {
-    engine->process(samples);
-    const std::size_t dropped = std::min(to_drop, samples.size());
-    to_drop -= dropped;
-    outputs.write(samples.subspan(dropped));
-  };
+  detail::Aligner<float> aligner(engine->latency() * reader.channels());
+  const auto process = [&](std::span<float> samples) { engine->process(samples, samples); };
 
   // A pipe may be live, so it waits for no more than 20 ms.
   const std::size_t block_frames = reader.is_stream() ? reader.sample_rate() / 50 : 8192;
@@ -96,12 +90,11 @@ void denoise_file(const FileJob& job, const EngineFactory& engines, const Output
   for (std::span<float> samples = reader.read(block); !samples.empty();
        samples = reader.read(block)) {
     outputs.see_input(samples);
-    enhance(samples);
+    outputs.write(aligner.next(samples, process));
     done += static_cast<double>(samples.size()) / static_cast<double>(reader.channels());
     progress(done / reader.sample_rate(), length > 0 ? done / length : -1);
   }
-  block.assign(delay, 0);
-  enhance(block);
+  outputs.write(aligner.finish(process));
   outputs.commit();
 }
 

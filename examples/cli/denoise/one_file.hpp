@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "engine/engine.hpp"
 #include "files/output_file.hpp"
+#include "recipe.hpp"
 
 namespace clarica::cli {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <clarica/core/parallel.hpp>
 #include <cstdint>
-#include <future>
 #include <map>
 #include <string>
 #include <vector>
@@ -53,7 +53,7 @@ void run_task(Task& task, const EngineFactory& engines, const OutputRules& rules
 }
 
 void run_tasks(std::vector<Task>& tasks, const EngineFactory& engines, const OutputRules& rules,
-               unsigned threads) {
+               int threads) {
   // The largest go first, so that the threads finish together.
   std::vector<Task*> queue;
   queue.reserve(tasks.size());
@@ -61,23 +61,16 @@ void run_tasks(std::vector<Task>& tasks, const EngineFactory& engines, const Out
   std::ranges::sort(queue, std::greater(), &Task::bytes);
 
   Progress progress;
-  std::atomic<std::size_t> next = 0;
   std::atomic<std::size_t> done = 0;
-  const auto work = [&] {
-    for (std::size_t i = next++; i < queue.size(); i = next++, ++done) {
-      const std::string name = queue[i]->job.input.filename().string();
-      run_task(*queue[i], engines, rules, [&](double /*seconds*/, double /*fraction*/) {
-        progress.show(static_cast<double>(done) / static_cast<double>(queue.size()),
-                      std::to_string(done) + "/" + std::to_string(queue.size()) + " " + name);
+  detail::parallel_for(
+      queue.size(), detail::thread_count(threads), [&](std::size_t i, std::size_t) {
+        const std::string name = queue[i]->job.input.filename().string();
+        run_task(*queue[i], engines, rules, [&](double /*seconds*/, double /*fraction*/) {
+          progress.show(static_cast<double>(done) / static_cast<double>(queue.size()),
+                        std::to_string(done) + "/" + std::to_string(queue.size()) + " " + name);
+        });
+        ++done;
       });
-    }
-  };
-  std::vector<std::future<void>> helpers;
-  while (helpers.size() + 1 < std::min<std::size_t>(threads, queue.size())) {
-    helpers.push_back(std::async(std::launch::async, work));
-  }
-  work();
-  for (std::future<void>& helper : helpers) helper.get();
 }
 
 }  // namespace
@@ -89,7 +82,7 @@ void create_folder(const fs::path& folder) {
 }
 
 bool denoise_folder(const fs::path& input, const fs::path& output, const EngineFactory& engines,
-                    OutputRules rules, unsigned threads) {
+                    OutputRules rules, int threads) {
   std::error_code ignored;
   if (fs::equivalent(input, output, ignored)) {
     throw FileError(output, "is the input folder, and an input is never overwritten");

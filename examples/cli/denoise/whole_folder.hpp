@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/engine.hpp"
 #include "files/output_file.hpp"
+#include "recipe.hpp"
 
 namespace clarica::cli {
 
@@ -13,6 +13,6 @@ void create_folder(const fs::path& folder);
 /// bad files, lists them at the end, and returns whether there were none.
 /// \throws FileError if there is no audio, or `output` cannot serve as a folder.
 bool denoise_folder(const fs::path& input, const fs::path& output, const EngineFactory& engines,
-                    OutputRules rules, unsigned threads);
+                    OutputRules rules, int threads);
 
 }  // namespace clarica::cli

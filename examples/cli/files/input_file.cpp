@@ -35,13 +35,14 @@ Descriptor relay(std::string head, Descriptor source) {
 
 Descriptor spool(const std::string& head, const Descriptor& source) {
   const fs::path folder = fs::temp_directory_path();
-  auto [file, path] = create_partial_file(folder);
-  if (file.is_open()) remove_partial_file(path);
+  const PartialFilePointer partial = create_partial_file(folder / "input");
+  Descriptor file(partial ? dup(fileno(partial->stream())) : -1);
+  if (partial) unlink(partial->path().c_str());
   if (!file.is_open() || !copy(head, source, file)) {
     throw FileError(folder, "cannot hold a copy of the piped input: " + system_message());
   }
   lseek(file.number(), 0, SEEK_SET);
-  return std::move(file);
+  return file;
 }
 
 }  // namespace

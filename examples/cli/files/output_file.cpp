@@ -5,9 +5,6 @@
 
 #include <cstdio>
 #include <optional>
-#include <tuple>
-
-#include "files/partial_files.hpp"
 
 namespace clarica::cli {
 namespace {
@@ -64,18 +61,15 @@ void OutputRules::check(const fs::path& output) const {
 OutputFile::OutputFile(const fs::path& path, const OutputRules& rules)
     : name_(name_of(path)), force_(rules.force()) {
   rules.check(path);
-  if (is_standard_stream(path)) {
-    file_ = Descriptor(dup(STDOUT_FILENO));
-  } else {
-    target_ = target_of(path);
-    std::tie(file_, partial_) = create_partial_file(target_.parent_path());
+  if (!is_standard_stream(path)) {
+    const fs::path target = target_of(path);
+    partial_ = create_partial_file(target);
+    if (!partial_) throw FileError(name_, "cannot write: " + system_message());
+    if (const auto old = status_of(target, -1))
+      fchmod(fileno(partial_->stream()), old->st_mode & 0777U);
   }
+  file_ = Descriptor(dup(partial_ ? fileno(partial_->stream()) : STDOUT_FILENO));
   if (!file_.is_open()) throw FileError(name_, "cannot write: " + system_message());
-  if (const auto old = status_of(target_, -1)) fchmod(file_.number(), old->st_mode & 0777U);
-}
-
-OutputFile::~OutputFile() {
-  if (!partial_.empty()) remove_partial_file(partial_);
 }
 
 bool OutputFile::write(std::string_view bytes) noexcept {
@@ -88,17 +82,9 @@ void OutputFile::check() const {
 }
 
 void OutputFile::commit() {
-  // An old file is given up only once the new one is on the disk.
-  if (error_ == 0 && is_taken(target_) && fsync(file_.number()) != 0) error_ = errno;
   if (error_ == 0 && !file_.close()) error_ = errno;
-  check();
-  if (partial_.empty()) return;
-  if (!force_) {
-    // Unlike rename, link never replaces; but some file systems have no links.
-    if (link(partial_.c_str(), target_.c_str()) == 0) return;
-    if (is_taken(target_)) throw FileError(name_, already_exists);
-  }
-  if (std::rename(partial_.c_str(), target_.c_str()) != 0) error_ = errno;
+  if (error_ == 0 && partial_) error_ = partial_->commit(force_).value();
+  if (error_ == EEXIST) throw FileError(name_, already_exists);
   check();
 }
 

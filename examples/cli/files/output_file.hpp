@@ -9,6 +9,7 @@
 
 #include "files/descriptor.hpp"
 #include "files/file_error.hpp"
+#include "files/partial_files.hpp"
 
 namespace clarica::cli {
 
@@ -41,7 +42,7 @@ class OutputFile {
   OutputFile(OutputFile&&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   OutputFile& operator=(OutputFile&&) = delete;
-  ~OutputFile();
+  ~OutputFile() = default;
 
   /// The name for messages.
   [[nodiscard]] const fs::path& name() const { return name_; }
@@ -59,8 +60,7 @@ class OutputFile {
 
  private:
   fs::path name_;
-  fs::path target_;
-  fs::path partial_;
+  PartialFilePointer partial_{nullptr, nullptr};
   Descriptor file_;
   bool force_;
   int error_ = 0;

@@ -1,24 +1,19 @@
 #include "files/partial_files.hpp"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <mutex>
 #include <set>
 #include <string>
-#include <string_view>
 #include <thread>
 
 namespace clarica::cli {
 namespace {
 
-constexpr std::string_view prefix = ".clarica-partial-";
-
 struct Registry {
   std::mutex mutex;
   std::set<fs::path> paths;
-  unsigned long created = 0;
 };
 
 /// Never destroyed, since a signal may arrive while the program exits.
@@ -53,23 +48,21 @@ void remove_partial_files_on_signals() {
   std::thread(end_on_signal, signals).detach();
 }
 
-std::pair<Descriptor, fs::path> create_partial_file(const fs::path& folder) {
+PartialFilePointer create_partial_file(const fs::path& target) {
+  const auto destroy = [](detail::PartialFile* file) {
+    const std::scoped_lock lock(registry().mutex);
+    registry().paths.erase(file->path());
+    delete file;
+  };
   const std::scoped_lock lock(registry().mutex);
-  while (true) {
-    const fs::path path = folder / (std::string(prefix) + std::to_string(getpid()) + "-" +
-                                    std::to_string(++registry().created));
-    Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-    if (file.is_open()) return {std::move(file), *registry().paths.insert(path).first};
-    if (errno != EEXIST) return {Descriptor(), fs::path()};
-  }
+  auto file = std::make_unique<detail::PartialFile>(target);
+  if (file->stream() == nullptr) return {nullptr, destroy};
+  registry().paths.insert(file->path());
+  return {file.release(), destroy};
 }
 
-void remove_partial_file(const fs::path& path) {
-  unlink(path.c_str());
-  const std::scoped_lock lock(registry().mutex);
-  registry().paths.erase(path);
+bool is_partial_file(const fs::path& path) {
+  return path.filename().string().starts_with(detail::PartialFile::prefix);
 }
-
-bool is_partial_file(const fs::path& path) { return path.filename().string().starts_with(prefix); }
 
 }  // namespace clarica::cli

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <utility>
+#include <clarica/core/partial_file.hpp>
+#include <memory>
 
-#include "files/descriptor.hpp"
 #include "files/file_error.hpp"
 
 namespace clarica::cli {
@@ -11,11 +11,10 @@ namespace clarica::cli {
 /// turns a closed pipe or a file size limit into a write error. Call it before any thread starts.
 void remove_partial_files_on_signals();
 
-/// Creates a hidden file in `folder`. On failure the descriptor is closed and `errno` is set.
-std::pair<Descriptor, fs::path> create_partial_file(const fs::path& folder);
+using PartialFilePointer = std::unique_ptr<detail::PartialFile, void (*)(detail::PartialFile*)>;
 
-/// Removes such a file, if it is still there.
-void remove_partial_file(const fs::path& path);
+/// A partial file that those signals remove. On failure it is null, and `errno` is set.
+PartialFilePointer create_partial_file(const fs::path& target);
 
 /// Whether a name is one that `create_partial_file` gives.
 bool is_partial_file(const fs::path& path);

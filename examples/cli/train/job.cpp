@@ -10,6 +10,7 @@
 #include <string>
 #include <utility>
 
+#include "engine/run_time_policies.hpp"
 #include "files/audio_sample.hpp"
 #include "files/listing.hpp"
 #include "files/output_file.hpp"
@@ -18,9 +19,9 @@
 namespace clarica::cli {
 namespace {
 
-// The most samples that are held of each kind of audio. At 16 kHz: 21 minutes, and 3.5 hours.
-constexpr double basis_budget = 20e6;
-constexpr double network_budget = 200e6;
+// The most samples that are held of each kind of audio. At 48 kHz: 21 minutes, and 4 hours.
+constexpr double basis_budget = 60e6;
+constexpr double network_budget = 700e6;
 
 /// The same share of every file, in stretches of four seconds, within a budget of samples.
 std::vector<Recording> read_recordings(const std::vector<fs::path>& files, double budget,
@@ -53,7 +54,7 @@ std::vector<Recording> read_recordings(const std::vector<fs::path>& files, doubl
 }
 
 template <class Trainer, class Basis>
-Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech,
+Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech, int frame_ms,
                   Progress& progress) {
   // The lowest rate, since a band that only some files have would be learned from few.
   const auto lowest = std::ranges::min_element(speech, {}, &Recording::sample_rate);
@@ -68,9 +69,12 @@ Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech,
     return true;
   };
   const auto [model, report] =
-      Enhancer<Ggm, MlShrinkage, Trainer, FixedScales, WhiteNoise, Basis>::train(
-          signals,
-          {.sample_rate = rate, .seed = job.seed, .noisy = job.noisy, .on_progress = show});
+      train_basis<Basis, Trainer>(signals, {.sample_rate = rate,
+                                            .seed = job.seed,
+                                            .noisy = job.noisy,
+                                            .on_progress = show,
+                                            .keep_network = !job.from_scratch,
+                                            .frame_ms = frame_ms});
   std::ostringstream line;
   line << "basis: "
        << (report.converged ? "converged in " : "stopped, usable but not converged, at ")
@@ -80,11 +84,11 @@ Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech,
 }
 
 template <class Basis>
-Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech,
+Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech, int frame_ms,
                   Progress& progress) {
   return job.trainer == TrainingJob::Trainer::natural_gradient
-             ? learn_basis<NaturalGradientGgm, Basis>(job, speech, progress)
-             : learn_basis<FastIca, Basis>(job, speech, progress);
+             ? learn_basis<NaturalGradientGgm, Basis>(job, speech, frame_ms, progress)
+             : learn_basis<FastIca, Basis>(job, speech, frame_ms, progress);
 }
 
 NetworkTrainingOptions network_options(const TrainingJob& job, const fs::path& checkpoint,
@@ -119,11 +123,12 @@ std::string serialised(const Model& model, const fs::path& output) {
 
 }  // namespace
 
-void run_training(const TrainingJob& job) {
+void CLARICA_VARIANT::run_training(const TrainingJob& job) {
   const std::vector<fs::path> speech = require_audio_files(job.speech);
   const std::vector<fs::path> noise = require_audio_files(job.noise);
+  const std::vector<fs::path> rooms = require_audio_files(job.rooms);
   OutputRules rules(job.force);
-  for (const auto& files : {speech, noise, {job.model}}) {
+  for (const auto& files : {speech, noise, rooms, {job.model}}) {
     for (const fs::path& file : files) rules.protect(file);
   }
   rules.check(job.output);
@@ -142,17 +147,23 @@ void run_training(const TrainingJob& job) {
   Progress progress;
   if (learns_basis) {
     const std::vector<Recording> sample = read_recordings(speech, basis_budget, progress);
-    model = job.dense
-                ? learn_basis<HongBasis>(job, sample, progress)
-                : Model(learn_basis<SubbandBasis>(job, sample, progress).basis(), model.network());
+    const int frame_ms = model.basis().frame_ms;
+    model = job.dense ? learn_basis<HongBasis>(job, sample, frame_ms, progress)
+                      : Model(learn_basis<SubbandBasis>(job, sample, frame_ms, progress).basis(),
+                              job.from_scratch ? Network{} : model.network());
   }
   const fs::path checkpoint =
       noise.empty() || job.output == "-" ? "" : job.output.string() + ".checkpoint";
   if (!noise.empty()) {
-    model = train_network(model, read_recordings(speech, network_budget, progress),
-                          read_recordings(noise, network_budget, progress),
-                          network_options(job, checkpoint, progress))
-                .model;
+    NetworkTrainingOptions options = network_options(job, checkpoint, progress);
+    options.rooms = read_recordings(rooms, basis_budget, progress);
+    model = engine::with_prior(job.prior, [&]<class Prior>(std::type_identity<Prior>) {
+      return train_network<Prior, engine::NamedEstimator>(
+                 model, read_recordings(speech, network_budget, progress),
+                 read_recordings(noise, network_budget, progress), options,
+                 {.estimator = {job.estimator}})
+          .model;
+    });
   }
   write_file(job.output, serialised(model, job.output), rules);
   if (!checkpoint.empty()) fs::remove(checkpoint);

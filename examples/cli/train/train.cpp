@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "arguments.hpp"
+#include "engine/engine.hpp"
 #include "train/job.hpp"
 
 namespace clarica::cli {
@@ -38,6 +39,14 @@ void add_train_command(CLI::App& app) {
   auto* noise = add_paths("--noise", job->noise,
                           "Files or folders of noise: fine-tune the network, and keep the basis "
                           "unless --trainer is given");
+  add_paths("--rooms", job->rooms, "Files or folders of measured room responses, to put talkers in")
+      ->needs(noise);
+  command.add_option("--prior", job->prior, "The prior that the network is trained through")
+      ->check(one_of(engine::prior_names))
+      ->needs(noise);
+  command.add_option("--estimator", job->estimator, "The estimator that it is trained through")
+      ->check(one_of(engine::estimator_names))
+      ->needs(noise);
   auto* scratch =
       command.add_flag("--from-scratch", job->from_scratch, "Learn a new basis and a new network")
           ->needs(noise);

@@ -60,14 +60,14 @@ class DenseBasis {
       : layout_{.sample_rate = sample_rate, .size = size, .hop = Format.hop, .block_size = size},
         analysis_(size * column_lanes, Lanes(0)),
         synthesis_(analysis_) {
-    detail::require_basis(model, LearnedBasis::Kind::dense, size);
+    kit::require_basis(model, LearnedBasis::Kind::dense, size);
     const LearnedBasis& basis = model.basis();
     if (basis.sample_rate != sample_rate) {
-      detail::reject_model(
-          ModelError::Cause::mismatched,
-          "mismatched model: its dense basis serves only " + std::to_string(basis.sample_rate) +
-              " Hz, not " + std::to_string(sample_rate) +
-              " Hz; resample, train a model at this rate, or use a subband preset");
+      kit::reject_model(ModelError::Cause::mismatched,
+                        "mismatched model: its dense basis serves only " +
+                            std::to_string(basis.sample_rate) + " Hz, not " +
+                            std::to_string(sample_rate) +
+                            " Hz; resample, train a model at this rate, or use a subband preset");
     }
     for (Index n = 0; n < size; ++n) {
       float overlap = 0;
@@ -96,7 +96,7 @@ class DenseBasis {
   }
 
  private:
-  static constexpr Index column_lanes = detail::divide_up(size, lane_count);
+  static constexpr Index column_lanes = kit::divide_up(size, lane_count);
   using Column = Eigen::Array<float, column_lanes * lane_count, 1>;
 
   static float& entry(std::vector<Lanes>& matrix, Index row, Index column) {
@@ -105,11 +105,11 @@ class DenseBasis {
 
   static Column times(const std::vector<Lanes>& matrix, const float* x) {
     Column y;
-    detail::multiply(
+    kit::multiply(
         0, column_lanes, size,
         [&](Index i, Index k) -> const Lanes& { return matrix[k * column_lanes + i]; },
         [&](Index k) { return Lanes(x[k]); },
-        [&](Index i, const Lanes& sum) { detail::store(y.data() + i * lane_count, sum); });
+        [&](Index i, const Lanes& sum) { kit::store(y.data() + i * lane_count, sum); });
     return y;
   }
 
@@ -119,7 +119,7 @@ class DenseBasis {
   }
 
   static LearnedBasis identity(int sample_rate) {
-    return detail::identity_basis(LearnedBasis::Kind::dense, sample_rate, size, 1);
+    return kit::identity_basis(LearnedBasis::Kind::dense, sample_rate, size, 1);
   }
 
   /// A DCT, with a spectrum roughly that of speech: flat to 500 Hz, then down 9 dB an octave.

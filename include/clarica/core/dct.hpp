@@ -53,63 +53,74 @@ class CosineSums {
   }
 
   /// How many Lanes of scratch `run` needs.
-  [[nodiscard]] Index scratch_size() const { return 8 * pairs_; }
+  [[nodiscard]] Index scratch_size() const { return 8 * pairs_ + 4 * rows_; }
 
-  /// Either output may be null, or `in`.
-  void run(const float* in, float* cosines, float* sines, Lanes* scratch) const {
-    fold(in, scratch);
+  /// Gives the first `count` sums, in whole Lanes. Either output may be null, or `in`.
+  void run(const float* in, float* cosines, float* sines, Index count, Lanes* scratch) const {
+    sum_columns(in, scratch + 8 * pairs_);
+    fold(scratch + 8 * pairs_, scratch);
     for (Index parity = 0; parity < 2; ++parity) {
-      if (cosines != nullptr) sum_pairs(scratch + 4 * pairs_ * parity, parity, cosines);
-      if (sines != nullptr) sum_pairs(scratch + 4 * pairs_ * parity + 2 * pairs_, parity, sines);
+      if (cosines != nullptr) sum_pairs(scratch + 4 * pairs_ * parity, parity, count, cosines);
+      if (sines != nullptr)
+        sum_pairs(scratch + 4 * pairs_ * parity + 2 * pairs_, parity, count, sines);
     }
   }
 
  private:
+  /// A quarter more than usual, since M / 2 is a multiple of 5 at the common rates.
+  static constexpr std::size_t tile = register_tile * 5 / 4;
+
   struct ComplexLanes {
     Lanes re = 0;
     Lanes im = 0;
   };
 
-  /// The twiddled sums over p, for even v and for odd v.
-  [[nodiscard]] std::array<ComplexLanes, 2> sum_row(const float* in, Index r) const {
-    std::array<ComplexLanes, 2> sums;
-    CLARICA_UNROLL
-    for (Index p = 0; p < lane_count; ++p) {
-      sums[p % 2].re = multiply_add(in[rows_ * p + r], inner_[p].re, sums[p % 2].re);
-      sums[p % 2].im = multiply_add(in[rows_ * p + r], inner_[p].im, sums[p % 2].im);
+  /// The sums over even p and over odd p: real parts, then imaginary parts, for each row.
+  CLARICA_KERNEL void sum_columns(const float* in, Lanes* sums) const {
+    const Index rows = rows_;
+    for (Index part = 0; part < 4; ++part) {
+      const float* const first = in + part / 2 * rows;
+      const ComplexLanes* const inner = &inner_[part / 2];
+      const auto member = part % 2 == 0 ? &ComplexLanes::re : &ComplexLanes::im;
+      multiply<tile>(
+          0, rows, lane_count / 2, [=](Index r, Index k) { return first[2 * rows * k + r]; },
+          [=](Index k) { return inner[2 * k].*member; },
+          [=](Index r, const Lanes& sum) { sums[4 * r + part] = sum; });
     }
-    const auto twiddled = [&w = twiddle_[r]](const Lanes& re, const Lanes& im) {
-      return ComplexLanes{re * w.re - im * w.im, re * w.im + im * w.re};
-    };
-    return {twiddled(sums[0].re + sums[1].re, sums[0].im + sums[1].im),
-            twiddled(sums[0].re - sums[1].re, sums[0].im - sums[1].im)};
+  }
+
+  /// A row's twiddled sum over p, for even v with a sign of 1 and for odd v with -1.
+  [[nodiscard]] ComplexLanes twiddled(const Lanes* sums, Index r, float sign) const {
+    const Lanes re = sums[4 * r] + sign * sums[4 * r + 2];
+    const Lanes im = sums[4 * r + 1] + sign * sums[4 * r + 3];
+    return {re * twiddle_[r].re - im * twiddle_[r].im, re * twiddle_[r].im + im * twiddle_[r].re};
   }
 
   /// For each parity and each output, the factors of cos and sin in every pair of rows.
-  CLARICA_KERNEL void fold(const float* in, Lanes* folded) const {
+  CLARICA_KERNEL void fold(const Lanes* sums, Lanes* folded) const {
     for (Index r = 0; r < pairs_; ++r) {
       const Index twin = mirror_ - r;
-      const auto rows = sum_row(in, r);
-      const auto twins = twin == r || twin == rows_ ? decltype(rows){} : sum_row(in, twin);
       CLARICA_UNROLL
       for (Index parity = 0; parity < 2; ++parity) {
         const float sign = parity == 0 ? 1 : -1;
+        const ComplexLanes row = twiddled(sums, r, sign);
+        const ComplexLanes other =
+            twin == r || twin == rows_ ? ComplexLanes{} : twiddled(sums, twin, sign);
         Lanes* const cosine = folded + 4 * pairs_ * parity + 2 * r;
         Lanes* const sine = cosine + 2 * pairs_;
-        cosine[0] = rows[parity].re + sign * twins[parity].re;
-        cosine[1] = sign * twins[parity].im - rows[parity].im;
-        sine[0] = rows[parity].im + sign * twins[parity].im;
-        sine[1] = rows[parity].re - sign * twins[parity].re;
+        cosine[0] = row.re + sign * other.re;
+        cosine[1] = sign * other.im - row.im;
+        sine[0] = row.im + sign * other.im;
+        sine[1] = row.re - sign * other.re;
       }
     }
   }
 
-  CLARICA_KERNEL void sum_pairs(const Lanes* folded, Index parity, float* out) const {
+  CLARICA_KERNEL void sum_pairs(const Lanes* folded, Index parity, Index count, float* out) const {
     const float* const outer = outer_.data() + parity;
     const Index rows = rows_;
-    // A quarter more than usual, since M / 2 is a multiple of 5 at the common rates.
-    multiply<register_tile * 5 / 4>(
-        0, (rows + 1 - parity) / 2, 2 * pairs_,
+    multiply<tile>(
+        0, (count / lane_count + 1 - parity) / 2, 2 * pairs_,
         [=](Index i, Index k) { return outer[rows * k + 2 * i]; },
         [=](Index k) { return folded[k]; },
         [=](Index i, const Lanes& sum) { store(out + lane_count * (2 * i + parity), sum); });
@@ -127,32 +138,34 @@ class CosineSums {
 /// It holds only tables, so streams can share it; each brings its own scratch.
 class Dct {
  public:
-  explicit Dct(Index size) : forward_(size, 0, 0.5), inverse_(size, 0.5, 0) {}
+  explicit Dct(Index size) : size_(size), forward_(size, 0, 0.5), inverse_(size, 0.5, 0) {}
 
   [[nodiscard]] std::vector<Lanes> make_scratch() const {
     return std::vector<Lanes>(inverse_.scratch_size());
   }
 
-  /// Replaces samples by their DCT. `sines` may be null.
-  void forward(float* values, float* sines, std::vector<Lanes>& scratch) const {
-    forward_.run(values, values, sines, scratch.data());
-    values[0] *= root_half;
+  /// The lowest `count` coefficients, in whole Lanes. `cosines` may be `samples`, and `sines` null.
+  void forward(const float* samples, float* cosines, float* sines, Index count,
+               std::vector<Lanes>& scratch) const {
+    forward_.run(samples, cosines, sines, count, scratch.data());
+    cosines[0] *= root_half;
   }
 
   /// Replaces DCT coefficients by their samples.
   void inverse(float* values, std::vector<Lanes>& scratch) const {
     values[0] *= root_half;
-    inverse_.run(values, values, nullptr, scratch.data());
+    inverse_.run(values, values, nullptr, size_, scratch.data());
   }
 
   /// Applies the transpose of the sine transform, in place.
   void transposed_sines(float* values, std::vector<Lanes>& scratch) const {
-    inverse_.run(values, nullptr, values, scratch.data());
+    inverse_.run(values, nullptr, values, size_, scratch.data());
   }
 
  private:
   static constexpr float root_half = std::numbers::sqrt2_v<float> / 2;
 
+  Index size_;
   CosineSums forward_;
   CosineSums inverse_;
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "clarica/core/namespaces.hpp"
+
 // GCC 12 takes the deliberately undefined operands in its own AVX-512 intrinsics for faults
 // (GCC bug 105593), and reports them even from system headers.
 #if defined(__GNUC__) && !defined(__clang__)
@@ -35,7 +37,7 @@ using Values = Eigen::Map<Eigen::ArrayXf>;
 /// A read-only view of one value for each coefficient of a frame.
 using ConstValues = Eigen::Map<const Eigen::ArrayXf>;
 
-/// A read-only view of a frame, with a column for each linked channel.
+/// A read-only view of a frame, as one column.
 using Channels = Eigen::Map<const Eigen::ArrayXXf, 0, Eigen::OuterStride<>>;
 
 }  // namespace clarica

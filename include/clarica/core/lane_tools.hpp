@@ -4,14 +4,18 @@
 
 #include "clarica/core/lanes.hpp"
 
-namespace clarica::detail {
+namespace clarica::kit {
 
+/// Reads 16 floats.
 inline Lanes load(const float* from) { return Lanes::load(from); }
 
+/// Writes 16 floats.
 inline void store(float* to, const Lanes& lanes) { lanes.store(to); }
 
+/// Adds to 16 floats.
 inline void add_to(float* to, const Lanes& lanes) { store(to, load(to) + lanes); }
 
+/// The quotient, rounded up.
 constexpr Index divide_up(Index count, Index step) { return (count + step - 1) / step; }
 
 /// Rounds up to whole Lanes.
@@ -23,6 +27,7 @@ Lanes lanes_at(const View& values, Index i) {
   return load(values.data() + i * lane_count);
 }
 
+/// Writes the i-th Lanes of a padded view.
 inline void set_lanes(Values values, Index i, const Lanes& lanes) {
   store(values.data() + i * lane_count, lanes);
 }
@@ -38,6 +43,17 @@ CLARICA_FLATTEN float sum_of(const float* values, Index count, Term term) {
   return lanes.sum() + rest;
 }
 
+/// The sum of the products of two runs of values.
+CLARICA_FLATTEN inline float dot(const float* a, const float* b, Index count) {
+  Lanes lanes = 0;
+  const Index whole = count - count % lane_count;
+  for (Index i = 0; i < whole; i += lane_count)
+    lanes = multiply_add(load(a + i), load(b + i), lanes);
+  float rest = 0;
+  for (Index i = 0; i < count % lane_count; ++i) rest += a[whole + i] * b[whole + i];
+  return lanes.sum() + rest;
+}
+
 /// Values in Lanes, padded with `fill`.
 inline std::vector<Lanes> to_lanes(const std::vector<float>& values, float fill) {
   const auto size = static_cast<Index>(values.size());
@@ -47,8 +63,6 @@ inline std::vector<Lanes> to_lanes(const std::vector<float>& values, float fill)
 }
 
 /// The exponential, clamped so that it neither overflows nor turns denormal.
-inline Lanes exp(const Lanes& x) { return x.max(-60.0F).min(40.0F).exp(); }
+inline Lanes clamped_exp(const Lanes& x) { return x.max(-60.0F).min(40.0F).exp(); }
 
-inline Lanes log(const Lanes& x) { return x.log(); }
-
-}  // namespace clarica::detail
+}  // namespace clarica::kit

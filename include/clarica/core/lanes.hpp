@@ -120,6 +120,17 @@ class Lanes {
     });
   }
 
+  /// The same values, held in registers. GCC would otherwise load them again for each use.
+  [[nodiscard]] Lanes pinned() const {
+    return each([&](Index i) {
+      Packet packet = packets_[i];
+#if defined(__GNUC__) && !defined(__clang__) && defined(EIGEN_VECTORIZE_AVX)
+      __asm__("" : "+v"(packet));
+#endif
+      return packet;
+    });
+  }
+
   /// The sum across the lanes.
   [[nodiscard]] float sum() const {
     Packet total = packets_[0];

@@ -2,13 +2,10 @@
 
 #include <cmath>
 
-#include "clarica/core/error.hpp"
 #include "clarica/core/lane_tools.hpp"
+#include "clarica/core/rate.hpp"
 
 namespace clarica {
-
-inline constexpr int min_sample_rate = 8000;    ///< In hertz.
-inline constexpr int max_sample_rate = 192000;  ///< In hertz.
 
 /// How a basis cuts a stream into frames, and a frame's coefficients into blocks.
 struct Layout {
@@ -21,7 +18,7 @@ struct Layout {
   [[nodiscard]] Index blocks() const { return size / block_size; }
 
   /// How many Lanes hold a frame's coefficients.
-  [[nodiscard]] Index lanes() const { return detail::divide_up(size, lane_count); }
+  [[nodiscard]] Index lanes() const { return kit::divide_up(size, lane_count); }
 
   /// How many hops pass in `seconds`.
   [[nodiscard]] float frames_in(float seconds) const {
@@ -34,12 +31,4 @@ struct Layout {
   }
 };
 
-namespace detail {
-
-inline int checked_rate(int sample_rate) {
-  require_range("sample_rate", sample_rate, min_sample_rate, max_sample_rate);
-  return sample_rate;
-}
-
-}  // namespace detail
 }  // namespace clarica

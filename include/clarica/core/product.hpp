@@ -5,7 +5,7 @@
 
 #include "clarica/core/lane_tools.hpp"
 
-namespace clarica::detail {
+namespace clarica::kit {
 
 /// How many Lanes of running sums the target's vector registers hold, with room for operands.
 #if defined(EIGEN_VECTORIZE_AVX512)
@@ -33,7 +33,7 @@ CLARICA_FLATTEN void multiply(Index row, Index end, Index depth, Weight weight, 
     CLARICA_UNROLL
     for (Index t = 0; t < tile; ++t) sums[t] = 0;
     for (Index k = 0; k < depth; ++k) {
-      const Lanes x = input(k);
+      const Lanes x = input(k).pinned();
       CLARICA_UNROLL
       for (Index t = 0; t < tile; ++t) sums[t] = multiply_add(weight(row + t, k), x, sums[t]);
     }
@@ -43,4 +43,4 @@ CLARICA_FLATTEN void multiply(Index row, Index end, Index depth, Weight weight, 
   if constexpr (Remainder && Tile > 1) multiply<Tile / 2>(rest, end, depth, weight, input, output);
 }
 
-}  // namespace clarica::detail
+}  // namespace clarica::kit

@@ -2,14 +2,16 @@
 
 #include <algorithm>
 
-namespace clarica::detail {
+namespace clarica::kit {
 
 /// The weights 1, 1/2, 1/3 ... down to a floor: a plain mean at first and a running mean later,
 /// so that no estimate starts from a guess about the signal's level.
 class RunningWeight {
  public:
+  /// `floor` is the weight of the running mean, as from `Layout::smoothing`.
   explicit RunningWeight(float floor) : floor_(floor) {}
 
+  /// The weight of the next value.
   float next() {
     const float weight = next_;
     next_ = std::max(weight / (1 + weight), floor_);
@@ -19,6 +21,7 @@ class RunningWeight {
   /// Whether the plain mean has given way to the running one.
   [[nodiscard]] bool settled() const { return next_ <= floor_; }
 
+  /// Starts again from 1.
   void reset() { next_ = 1; }
 
  private:
@@ -26,4 +29,4 @@ class RunningWeight {
   float next_ = 1;
 };
 
-}  // namespace clarica::detail
+}  // namespace clarica::kit

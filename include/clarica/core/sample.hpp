@@ -5,6 +5,8 @@
 #include <concepts>
 #include <cstdint>
 
+#include "clarica/core/namespaces.hpp"
+
 namespace clarica {
 
 /// The types that audio buffers may hold. Their scale is free, since no result depends on level.
@@ -17,8 +19,6 @@ namespace detail {
 constexpr std::uint32_t magnitude_bits(float x) {
   return std::bit_cast<std::uint32_t>(x) & 0x7fff'ffffU;
 }
-
-constexpr bool is_finite(float x) { return magnitude_bits(x) < 0x7f80'0000U; }
 
 constexpr bool is_nan(float x) { return magnitude_bits(x) > 0x7f80'0000U; }
 
@@ -47,4 +47,11 @@ constexpr T to_sample(float x) {
 }
 
 }  // namespace detail
+
+namespace kit {
+
+/// Unlike `std::isfinite`, it holds under -ffast-math.
+constexpr bool is_finite(float x) { return detail::magnitude_bits(x) < 0x7f80'0000U; }
+
+}  // namespace kit
 }  // namespace clarica

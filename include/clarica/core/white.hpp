@@ -4,7 +4,7 @@
 
 #include "clarica/core/lane_tools.hpp"
 
-namespace clarica::detail {
+namespace clarica::kit {
 
 /// A frame's power as seen through a second difference. White noise gives its variance, while
 /// voiced speech, which lies low in the spectrum, hardly shows.
@@ -32,4 +32,4 @@ std::vector<float> white_response(Index size, const Analyse& analyse) {
   return variance;
 }
 
-}  // namespace clarica::detail
+}  // namespace clarica::kit

@@ -7,7 +7,7 @@ namespace clarica {
 
 /// What is known about some coefficients, one in each lane.
 struct Evidence {
-  Lanes observed;        ///< The noisy coefficient y.
+  Lanes observed;        ///< The noisy coefficient y, less the prior's mean.
   Lanes magnitude;       ///< Its pooled magnitude m, which is positive. Without pooling, |y|.
   Lanes noise_variance;  ///< The diagonal of the noise covariance R.
   Scale scale;           ///< The expected size of the speech.
@@ -31,15 +31,15 @@ struct Batch {
   /// coefficient alone.
   template <class Gain>
   CLARICA_FLATTEN void apply_gain(Gain gain) const {
-    using detail::load;
-    const Index end = frames * detail::padded(layout.size);
+    using kit::load;
+    const Index end = frames * kit::padded(layout.size);
     for (Index i = 0; i < end; i += lane_count) {
       const Evidence evidence{load(observed + i),
                               load(magnitude + i),
                               load(noise_variance + i),
                               {load(deviation + i), load(exponent + i)}};
       const Lanes factor = gain(evidence);
-      detail::store(speech + i, factor * evidence.observed);
+      kit::store(speech + i, factor * evidence.observed);
     }
   }
 };
@@ -56,7 +56,8 @@ struct AnyPrior {
 
 /// An estimator computes the speech from the prior and the noise: `estimate(prior, batch)` fills
 /// `batch.speech`, without allocating. With `static constexpr bool needs_full_covariance = true`
-/// it gets the noise's correlation by default under any basis.
+/// it gets the noise's correlation by default under any basis; that may also be a static function
+/// of its `Settings`.
 template <class T, class Prior = detail::AnyPrior>
 concept EstimatorPolicy =
     BuildsFromSetup<T> && requires(T estimator, const Prior prior, const Batch batch) {

@@ -41,7 +41,7 @@ class IterativeThresholding {
         coefficients_(problems_.size()),
         noise_(problems_.size()),
         speech_(problems_.size()) {
-    detail::require_stopping_rule(settings.max_iterations, settings.tolerance);
+    kit::require_stopping_rule(settings.max_iterations, settings.tolerance);
   }
 
   /// See EstimatorPolicy.

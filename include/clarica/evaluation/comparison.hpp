@@ -85,10 +85,10 @@ class Comparison {
   /// \throws std::invalid_argument if the name is taken, the entrant is empty, or scoring has
   /// begun.
   Comparison& add(std::string name, Entrant entrant) {
-    if (!entrant) detail::refuse("the entrant \"" + name + "\" is empty");
-    if (rows_[0].scores.count() > 0) detail::refuse("add every entrant before the first pair");
+    if (!entrant) kit::refuse("the entrant \"" + name + "\" is empty");
+    if (rows_[0].scores.count() > 0) kit::refuse("add every entrant before the first pair");
     for (const Row& row : rows_) {
-      if (row.standing.name == name) detail::refuse("two entrants are named \"" + name + "\"");
+      if (row.standing.name == name) kit::refuse("two entrants are named \"" + name + "\"");
     }
     rows_.push_back({{std::move(name)}, std::move(entrant)});
     return *this;

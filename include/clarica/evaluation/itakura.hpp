@@ -63,7 +63,7 @@ inline double residual_energy(const std::vector<double>& filter, const std::vect
 /// \throws std::invalid_argument as `segmental_snr` does.
 [[nodiscard]] inline double itakura_distance(std::span<const float> clean,
                                              std::span<const float> estimate, int sample_rate) {
-  detail::require_measurable_rate(sample_rate);
+  detail::checked_rate(sample_rate);
   detail::require_pair(clean, estimate);
   const auto order = static_cast<std::size_t>(std::min(2 + sample_rate / 1000, 50));
   const auto size = std::min(static_cast<std::size_t>(sample_rate * 3 / 100), clean.size());

@@ -16,7 +16,7 @@ namespace clarica {
 [[nodiscard]] inline std::vector<float> mix_at_snr(std::span<const float> speech,
                                                    std::span<const float> noise, double snr_db,
                                                    std::size_t noise_start = 0) {
-  detail::require_range("the SNR", snr_db, -100, 100);
+  kit::require_range("the SNR", snr_db, -100, 100);
   detail::require_audible("the speech", speech);
   std::vector<float> mixture(noise.empty() ? 0 : speech.size());
   for (std::size_t n = 0; n < mixture.size(); ++n) {

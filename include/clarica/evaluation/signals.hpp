@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "clarica/core/error.hpp"
+#include "clarica/core/rate.hpp"
 
 namespace clarica::detail {
 
@@ -36,10 +36,6 @@ inline void require_pair(std::span<const float> clean, std::span<const float> es
   }
   require_audible("the clean signal", clean);
   require_finite("the signal to score", estimate);
-}
-
-inline void require_measurable_rate(int sample_rate) {
-  require_range("sample_rate", sample_rate, 8000, 192000);
 }
 
 /// Frames more than 40 dB under the loudest clean one count as pauses.

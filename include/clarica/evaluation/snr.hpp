@@ -61,7 +61,7 @@ inline double limited_decibels(double signal, double error, double limit) {
 /// \throws std::invalid_argument as `snr` does, or unless the rate is from 8,000 to 192,000 Hz.
 [[nodiscard]] inline double segmental_snr(std::span<const float> clean,
                                           std::span<const float> estimate, int sample_rate) {
-  detail::require_measurable_rate(sample_rate);
+  detail::checked_rate(sample_rate);
   detail::require_pair(clean, estimate);
   const auto size = static_cast<std::size_t>(sample_rate / 50);
   double sum = 0;

@@ -134,7 +134,7 @@ class Stoi {
 /// \throws std::invalid_argument as `segmental_snr` does.
 [[nodiscard]] inline std::optional<double> stoi(std::span<const float> clean,
                                                 std::span<const float> estimate, int sample_rate) {
-  detail::require_measurable_rate(sample_rate);
+  detail::checked_rate(sample_rate);
   detail::require_pair(clean, estimate);
   return detail::Stoi().score(detail::resample(clean, sample_rate, detail::Stoi::sample_rate),
                               detail::resample(estimate, sample_rate, detail::Stoi::sample_rate));

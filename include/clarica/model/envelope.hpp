@@ -18,7 +18,7 @@ inline constexpr std::size_t max_model_size = std::size_t{16} << 20U;
 namespace detail {
 
 inline constexpr std::array<std::uint8_t, 8> model_magic{'C', 'L', 'A', 'R', 'I', 'C', 'A', 0x1a};
-inline constexpr std::uint32_t format_version = 1;
+inline constexpr std::uint32_t format_version = 2;
 inline constexpr std::size_t header_size = 24;
 
 /// Checks the header and both checksums, and returns the sections.

@@ -1,13 +1,14 @@
 #pragma once
 
-#include <cerrno>
 #include <cstdint>
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <ios>
 #include <string>
 #include <system_error>
 
+#include "clarica/core/partial_file.hpp"
 #include "clarica/model/format.hpp"
 
 namespace clarica {
@@ -30,25 +31,17 @@ inline Bytes read_file(const std::filesystem::path& path, std::size_t limit) {
     file.read(reinterpret_cast<char*>(bytes.data() + held), step);
     bytes.resize(held + static_cast<std::size_t>(file.gcount()));
   }
-  if (!file && !file.eof()) reject_file("read", path, {errno, std::generic_category()});
+  if (!file && !file.eof()) reject_file("read", path, last_error());
   return bytes;
 }
 
 /// Writes beside the target and renames, so that a failure leaves any old file whole.
 inline void write_file(const std::filesystem::path& path, ByteView bytes) {
-  std::filesystem::path partial = path;
-  partial += std::string(".partial-").append(std::to_string(crc32(bytes)));
-  std::ofstream file(partial, std::ios::binary);
-  file.write(reinterpret_cast<const char*>(bytes.data()),
-             static_cast<std::streamsize>(bytes.size()));
-  file.close();
-  std::error_code cause(file ? 0 : errno, std::generic_category());
-  if (file) std::filesystem::rename(partial, path, cause);
-  if (!file || cause) {
-    std::error_code ignored;
-    std::filesystem::remove(partial, ignored);
-    reject_file("write", path, cause);
-  }
+  PartialFile file(path);
+  const bool written = file.stream() != nullptr &&
+                       std::fwrite(bytes.data(), 1, bytes.size(), file.stream()) == bytes.size();
+  const std::error_code cause = written ? file.commit(true) : last_error();
+  if (cause) reject_file("write", path, cause);
 }
 
 }  // namespace detail

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -20,7 +19,9 @@ namespace clarica {
 namespace detail {
 
 inline constexpr std::uint32_t basis_section = 1;
-inline constexpr std::uint32_t network_section = 2;
+inline constexpr std::uint32_t weights_section = 2;
+inline constexpr std::uint32_t frame_section = 3;
+inline constexpr std::uint32_t shape_section = 4;
 inline constexpr std::uint32_t includes_noise_flag = 1;
 inline constexpr std::uint32_t orthogonal_flag = 2;
 
@@ -98,7 +99,7 @@ inline LearnedBasis read_basis(ByteReader in) {
 }
 
 /// Weights are stored as IEEE half floats.
-inline Bytes write_network(const NetworkWeights& weights) {
+inline Bytes write_weights(const NetworkWeights& weights) {
   ByteWriter out;
   for (const float weight : weights) {
     out.integer(Eigen::numext::bit_cast<std::uint16_t>(Eigen::half(weight)), 2);
@@ -106,13 +107,63 @@ inline Bytes write_network(const NetworkWeights& weights) {
   return out.bytes;
 }
 
-inline NetworkWeights read_network(ByteReader in) {
+inline NetworkWeights read_weights(ByteReader in) {
   NetworkWeights weights(divide_up(static_cast<Index>(in.rest.size()), 2));
   for (float& weight : weights) {
     const auto bits = static_cast<std::uint16_t>(in.integer(2));
     weight = static_cast<float>(Eigen::numext::bit_cast<Eigen::half>(bits));
   }
   return weights;
+}
+
+inline Bytes write_shape(const NetworkShape& shape) {
+  ByteWriter out;
+  for (const int value : {shape.width, shape.depth, shape.feedback, shape.look_ahead})
+    out.integer(value);
+  out.integer(shape.detects_voice ? 1 : 0);
+  out.integer(shape.band_centres.size());
+  for (const float centre : shape.band_centres) out.real(centre);
+  out.integer(shape.features.size());
+  for (const NetworkFeature& feature : shape.features) {
+    out.integer(static_cast<std::uint32_t>(feature.kind));
+    out.integer(feature.reach);
+    out.integer(feature.periods);
+  }
+  return out.bytes;
+}
+
+inline NetworkShape read_shape(ByteReader in) {
+  const auto number = [&] { return static_cast<int>(in.integer()); };
+  NetworkShape shape;
+  for (int* value : {&shape.width, &shape.depth, &shape.feedback, &shape.look_ahead})
+    *value = number();
+  shape.detects_voice = number() != 0;
+  shape.band_centres = {};
+  shape.features = {};
+  for (std::uint32_t left = in.integer(); left > 0; --left) shape.band_centres.push_back(in.real());
+  for (std::uint32_t left = in.integer(); left > 0; --left) {
+    const auto kind = static_cast<NetworkFeature::Kind>(std::min(in.integer(), 255U));
+    shape.features.push_back({kind, number(), number()});
+  }
+  return shape;
+}
+
+/// Version 1 stated no shape, since every network had this one.
+inline NetworkShape version_1_shape() {
+  using enum NetworkFeature::Kind;
+  NetworkShape shape{.band_centres = {0},
+                     .features = {{change, 6}, {level, 6}, {snr, 6}},
+                     .width = 32,
+                     .depth = 3,
+                     .feedback = 32,
+                     .look_ahead = 0,
+                     .detects_voice = false};
+  for (float bin = 0; shape.band_centres.size() < 63;) {
+    bin += std::max(2.0F, 0.0495F * bin);
+    shape.band_centres.push_back(25 * bin);
+  }
+  shape.band_centres.push_back(7975);
+  return shape;
 }
 
 }  // namespace detail
@@ -126,8 +177,11 @@ inline std::vector<std::uint8_t> model_to_bytes(const Model& model) {
     sections.append(body);
   };
   add(detail::basis_section, detail::write_basis(model.basis()));
-  if (!model.network().empty())
-    add(detail::network_section, detail::write_network(model.network()));
+  detail::ByteWriter frame;
+  frame.integer(model.basis().frame_ms);
+  add(detail::frame_section, frame.bytes);
+  add(detail::shape_section, detail::write_shape(model.network().shape));
+  add(detail::weights_section, detail::write_weights(model.network().weights));
   return detail::write_envelope(sections.bytes);
 }
 
@@ -136,14 +190,18 @@ inline std::vector<std::uint8_t> model_to_bytes(const Model& model) {
 inline Model model_from_bytes(std::span<const std::uint8_t> bytes) {
   detail::ByteReader sections{detail::read_envelope(bytes)};
   std::optional<LearnedBasis> basis;
-  NetworkWeights network;
+  Network network{.shape = detail::version_1_shape()};
+  int frame_ms = 20;
   while (!sections.rest.empty()) {
     const std::uint32_t tag = sections.integer();
-    const detail::ByteReader body{sections.take(sections.integer())};
+    detail::ByteReader body{sections.take(sections.integer())};
     if (tag == detail::basis_section) basis = detail::read_basis(body);
-    if (tag == detail::network_section) network = detail::read_network(body);
+    if (tag == detail::weights_section) network.weights = detail::read_weights(body);
+    if (tag == detail::frame_section) frame_ms = static_cast<int>(body.integer());
+    if (tag == detail::shape_section) network.shape = detail::read_shape(body);
   }
   if (!basis) detail::reject_corrupt("it has no basis");
+  basis->frame_ms = frame_ms;
   return Model(std::move(*basis), std::move(network));
 }
 

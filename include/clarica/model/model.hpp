@@ -3,40 +3,15 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
-#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "clarica/core/error.hpp"
 #include "clarica/core/layout.hpp"
+#include "clarica/model/error.hpp"
+#include "clarica/network/plan.hpp"
 
 namespace clarica {
-
-/// A model that cannot be read, written or used.
-class ModelError : public std::runtime_error {
- public:
-  /// What went wrong; `what()` gives the details.
-  enum class Cause : std::uint8_t {
-    io,             ///< The file could not be read or written.
-    not_a_model,    ///< The bytes are of some other kind.
-    newer_version,  ///< A later release wrote it.
-    truncated,      ///< It ends early.
-    corrupt,        ///< A checksum fails, or the contents contradict each other.
-    too_large,      ///< It is past a stated limit.
-    mismatched      ///< It is sound, but does not fit this enhancer or sample rate.
-  };
-
-  /// An error with its cause and message.
-  ModelError(Cause cause, const std::string& message)
-      : std::runtime_error(message), cause_(cause) {}
-
-  /// What went wrong.
-  [[nodiscard]] Cause cause() const noexcept { return cause_; }
-
- private:
-  Cause cause_;
-};
 
 /// The largest demixing matrix, and so the longest frame of a dense basis.
 inline constexpr Index max_block_size = 512;
@@ -66,23 +41,36 @@ struct LearnedBasis {
   Eigen::MatrixXf mixing;       ///< The inverse of each block, laid out the same way.
   /// One entry for each column, for a training signal of unit power.
   std::vector<ComponentStatistics> statistics;
+  int frame_ms = 20;  ///< The longest frame of a subband basis, from 4 to 64 milliseconds.
 };
 
-/// The weights of the network that predicts scales, in the order that docs/model-format.md gives.
+/// The weights of a network, in the order that docs/model-format.md gives.
 using NetworkWeights = std::vector<float>;
+
+/// The network that predicts scales.
+struct Network {
+  NetworkShape shape{};      ///< What it sees, and how it is built.
+  NetworkWeights weights{};  ///< Empty until it is trained.
+
+  /// Whether it has no weights.
+  [[nodiscard]] bool empty() const noexcept { return weights.empty(); }
+
+  /// Member by member.
+  bool operator==(const Network&) const = default;
+};
+
+class Model;
 
 namespace detail {
 
-[[noreturn]] inline void reject_model(ModelError::Cause cause, const std::string& message) {
-  fail(ModelError(cause, message));
-}
+inline const net::Plan& plan_of(const Model& model);
 
 [[noreturn]] inline void reject_corrupt(const std::string& detail) {
   reject_model(ModelError::Cause::corrupt, "corrupt model: " + detail);
 }
 
 /// What every model holds to, so that it can be saved, and so that no finite input overflows in it.
-inline void require_sound(const LearnedBasis& basis, const NetworkWeights& network) {
+inline void require_sound(const LearnedBasis& basis, const Network& network) {
   const Index size = basis.demixing.rows();
   const Index columns = basis.demixing.cols();
   if (size < 1 || size > max_block_size || columns < size || columns % size != 0 ||
@@ -93,13 +81,17 @@ inline void require_sound(const LearnedBasis& basis, const NetworkWeights& netwo
   if (basis.sample_rate < min_sample_rate || basis.sample_rate > max_sample_rate) {
     reject_corrupt("its sample rate is impossible");
   }
+  if (basis.frame_ms < 4 || basis.frame_ms > 64) reject_corrupt("its frame must be 4 to 64 ms");
+  if (const char* const fault = net::fault_of(network.shape)) {
+    reject_corrupt(std::string("its network's ") + fault);
+  }
   const auto bounded = [](const float* values, Index count) {
     return std::all_of(values, values + count,
                        [](float x) { return magnitude_bits(x) <= magnitude_bits(65504); });
   };
   if (!bounded(basis.demixing.data(), size * columns) ||
       !bounded(basis.mixing.data(), size * columns) ||
-      !bounded(network.data(), std::ssize(network))) {
+      !bounded(network.weights.data(), std::ssize(network.weights))) {
     reject_corrupt("it holds a weight that is not finite, or is over 65504");
   }
   for (const ComponentStatistics& c : basis.statistics) {
@@ -118,27 +110,34 @@ class Model {
  public:
   /// Takes over the parts. Most models come from `train`, `load_model` or `built_in_model`.
   /// \throws ModelError if they contradict each other or are out of range.
-  explicit Model(LearnedBasis basis, NetworkWeights network = {})
-      : parts_(std::make_shared<const Parts>(Parts{std::move(basis), std::move(network)})) {
-    detail::require_sound(parts_->basis, parts_->network);
+  explicit Model(LearnedBasis basis, Network network = {}) {
+    detail::require_sound(basis, network);
+    detail::net::Plan plan(network.shape, basis.frame_ms);
+    parts_ =
+        std::make_shared<const Parts>(Parts{std::move(basis), std::move(network), std::move(plan)});
   }
 
   /// The learned basis.
   [[nodiscard]] const LearnedBasis& basis() const noexcept { return parts_->basis; }
 
-  /// The network's weights; empty if the model has none.
-  [[nodiscard]] const NetworkWeights& network() const noexcept { return parts_->network; }
+  /// The network; empty if the model has none.
+  [[nodiscard]] const Network& network() const noexcept { return parts_->network; }
 
  private:
   struct Parts {
     LearnedBasis basis;
-    NetworkWeights network;
+    Network network;
+    detail::net::Plan plan;
   };
+
+  friend const detail::net::Plan& detail::plan_of(const Model& model);
 
   std::shared_ptr<const Parts> parts_;
 };
 
-namespace detail {
+inline const detail::net::Plan& detail::plan_of(const Model& model) { return model.parts_->plan; }
+
+namespace kit {
 
 /// Identity blocks: what a basis is before training.
 inline LearnedBasis identity_basis(LearnedBasis::Kind kind, int sample_rate, Index block_size,
@@ -169,5 +168,5 @@ inline void require_basis(const Model& model, LearnedBasis::Kind kind, Index blo
   }
 }
 
-}  // namespace detail
+}  // namespace kit
 }  // namespace clarica

@@ -21,7 +21,9 @@ class Bands {
       const float low = band > 0 ? centres[band - 1] : centre - 1;
       const float high = band + 1 < count ? centres[band + 1] : centre + 1;
       float area = 0;
-      for (Index first = 0; first < bins; first += lane_count) {
+      const Index lowest = static_cast<Index>(std::max(low, 0.0F)) / lane_count * lane_count;
+      for (Index first = lowest; first < bins && static_cast<float>(first) < high;
+           first += lane_count) {
         Lanes weights;
         for (Index i = 0; i < lane_count; ++i) {
           const auto bin = static_cast<float>(first + i);
@@ -68,7 +70,7 @@ class Bands {
 
   /// One over each band's sum of weights.
   void inverse_areas(float* values) const {
-    for (const Band& band : bands_) values[band.place] = 1 / band.area;
+    for (const Band& band : bands_) values[band.place] = 1 / std::max(band.area, 1e-3F);
   }
 
  private:

@@ -6,7 +6,7 @@
 
 #include "clarica/policy.hpp"
 
-namespace clarica::detail {
+namespace clarica::kit {
 
 /// How far to believe correlations measured on some frames. An estimate from few frames leans
 /// toward the identity, and a ridge keeps any estimate positive definite in float.
@@ -19,6 +19,7 @@ inline float correlation_belief(Index size, float frames) {
 /// It is empty, and costs nothing, unless the setup asks for the full covariance.
 class CorrelationTracker {
  public:
+  /// `seconds` is the time constant.
   CorrelationTracker(const Setup& setup, float seconds)
       : size_(setup.layout.block_size),
         height_(divide_up(size_, lane_count)),
@@ -36,17 +37,14 @@ class CorrelationTracker {
       const float weight = trust(block);
       if (weight < 0.01F) continue;
       const Index first = block * size_;
-      for (Index channel = 0; channel < frame.coefficients.cols(); ++channel) {
-        const float* const y =
-            frame.coefficients.data() + channel * frame.coefficients.outerStride();
-        std::copy_n(y + first, size_, y_.data()->data());
-        std::copy_n(variance + first, size_, unit_.data()->data());
-        for (Index i = 0; i < height_; ++i) y_[i] *= unit_[i].rsqrt();
-        add(block, weight / static_cast<float>(frame.coefficients.cols()));
-      }
+      std::copy_n(frame.coefficients.data() + first, size_, y_.data()->data());
+      std::copy_n(variance + first, size_, unit_.data()->data());
+      for (Index i = 0; i < height_; ++i) y_[i] *= unit_[i].rsqrt();
+      add(block, weight);
     }
   }
 
+  /// Writes the correlations, as CorrelatedNoisePolicy has them.
   CLARICA_KERNEL void read(Eigen::MatrixXf& blocks_out) const {
     for (Index block = 0; block < blocks(); ++block) {
       const Lanes* const sums = &sums_[block * size_ * height_];
@@ -63,6 +61,7 @@ class CorrelationTracker {
     }
   }
 
+  /// Forgets the stream.
   void reset() {
     std::fill(seen_.begin(), seen_.end(), 0.0F);
     std::fill(sums_.begin(), sums_.end(), Lanes(0));
@@ -94,4 +93,4 @@ class CorrelationTracker {
   mutable std::vector<Lanes> unit_;
 };
 
-}  // namespace clarica::detail
+}  // namespace clarica::kit

@@ -38,9 +38,9 @@ class GatedNoise {
         is_voice_ ? is_voice_(frame.position) : detector_.detect(frame.energy, noise_);
     const float step = voice ? 0 : step_.next();
     for (Index i = 0; i < static_cast<Index>(noise_.size()); ++i) {
-      const Lanes energy = detail::lanes_at(frame.energy, i);
+      const Lanes energy = kit::lanes_at(frame.energy, i);
       noise_[i] += step * ((is_voice_ ? energy : detector_.lagging(frame.energy, i)) - noise_[i]);
-      detail::set_lanes(variance, i, noise_[i].max(1e-9F * energy.max(1e-25F)));
+      kit::set_lanes(variance, i, noise_[i].max(1e-9F * energy.max(1e-25F)));
     }
     if (!voice) correlation_.update(frame, variance.data(), [](Index) { return 1.0F; });
   }
@@ -59,9 +59,9 @@ class GatedNoise {
  private:
   std::function<bool(std::int64_t)> is_voice_;
   detail::VoiceDetector detector_;
-  detail::RunningWeight step_;
+  kit::RunningWeight step_;
   std::vector<Lanes> noise_;
-  detail::CorrelationTracker correlation_;
+  kit::CorrelationTracker correlation_;
 };
 
 }  // namespace clarica

@@ -27,7 +27,7 @@ class GivenNoise {
   GivenNoise(const Setup& setup, const Settings& settings)
       : block_size_(setup.layout.block_size), variance_(setup.layout.size) {
     if (settings.sample.empty() == (settings.covariance.size() == 0)) {
-      detail::refuse("GivenNoise needs either a noise sample or a covariance");
+      kit::refuse("GivenNoise needs either a noise sample or a covariance");
     }
     blocks_.setZero(block_size_, setup.layout.size);
     const float frames = settings.sample.empty() ? transform(setup, settings.covariance)
@@ -54,8 +54,8 @@ class GivenNoise {
     const Index size = setup.layout.size;
     const auto length = static_cast<Index>(sample.size());
     if (length < size) {
-      detail::refuse("the noise sample has " + std::to_string(length) +
-                     " samples, and needs at least " + std::to_string(size));
+      kit::refuse("the noise sample has " + std::to_string(length) +
+                  " samples, and needs at least " + std::to_string(size));
     }
     const Index frames = (length - size) / setup.layout.hop + 1;
     // The pipeline takes any DC offset off the stream.
@@ -79,8 +79,8 @@ class GivenNoise {
   float transform(const Setup& setup, const Eigen::MatrixXf& covariance) {
     const Index size = setup.layout.size;
     if (covariance.rows() != size || covariance.cols() != size) {
-      detail::refuse("the noise covariance must have " + std::to_string(size) +
-                     " rows and columns, one for each sample of a frame");
+      kit::refuse("the noise covariance must have " + std::to_string(size) +
+                  " rows and columns, one for each sample of a frame");
     }
     Eigen::MatrixXf half(size, size);  // (W Rn)'
     std::vector<float> y(size);
@@ -97,14 +97,14 @@ class GivenNoise {
 
   /// Splits R into its diagonal and its correlation.
   void normalise(float frames) {
-    if (!std::all_of(blocks_.data(), blocks_.data() + blocks_.size(), detail::is_finite)) {
-      detail::refuse("the given noise holds a value that is not finite, or is far too large");
+    if (!std::all_of(blocks_.data(), blocks_.data() + blocks_.size(), kit::is_finite)) {
+      kit::refuse("the given noise holds a value that is not finite, or is far too large");
     }
     for (Index j = 0; j < blocks_.cols(); ++j) variance_[j] = blocks_(j % block_size_, j);
     const float largest = *std::max_element(variance_.begin(), variance_.end());
-    if (largest < 1e-24F) detail::refuse("the given noise is silent");
+    if (largest < 1e-24F) kit::refuse("the given noise is silent");
     for (float& variance : variance_) variance = std::max(variance, 1e-10F * largest);
-    const float belief = detail::correlation_belief(block_size_, frames);
+    const float belief = kit::correlation_belief(block_size_, frames);
     for (Index j = 0; j < blocks_.cols(); ++j) {
       const Index first = j - j % block_size_;
       for (Index i = 0; i < block_size_; ++i) {

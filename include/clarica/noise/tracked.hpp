@@ -21,7 +21,6 @@ class TrackedNoise {
   explicit TrackedNoise(const Setup& setup)
       : layout_(setup.layout),
         start_(1 / layout_.frames_in(0.06F)),
-        settling_(1 / layout_.frames_in(0.3F)),
         noise_step_(layout_.smoothing(0.25F)),
         recent_step_(layout_.smoothing(0.015F)),
         coefficients_(layout_.lanes()),
@@ -33,14 +32,15 @@ class TrackedNoise {
     const float start_step = start_.next();
     const bool review = ++age_ > layout_.frames_in(1.1F);
     if (review) age_ = 0;
-    const Lanes certain = known_noise();
     for (Index i = 0; i < layout_.lanes(); ++i) {
       auto& [noise, recent, least] = coefficients_[i];
-      const Lanes energy = detail::lanes_at(frame.energy, i);
+      const Lanes energy = kit::lanes_at(frame.energy, i);
       if (starting) {
         least = recent = noise += start_step * (energy - noise);
       } else {
-        noise += noise_step_ * absence(energy / noise).max(i == 0 ? certain : 0) * (energy - noise);
+        Lanes weight = absence(energy / noise);
+        if (i == 0) std::fill_n(weight.data(), frame.speechless, 1.0F);
+        noise += noise_step_ * weight * (energy - noise);
         recent += recent_step_ * (energy - recent);
         least = least.min(recent);
         noise = noise.min(30.0F * recent);
@@ -49,7 +49,7 @@ class TrackedNoise {
         noise = noise.max(2.0F * least);
         least = recent;
       }
-      detail::set_lanes(variance, i, noise);
+      kit::set_lanes(variance, i, noise);
     }
     correlation_.update(frame, variance.data(), [&](Index block) {
       const Index first = block * layout_.block_size;
@@ -67,7 +67,6 @@ class TrackedNoise {
   /// See NoisePolicy.
   void reset() {
     start_.reset();
-    settling_.reset();
     age_ = 0;
     std::fill(coefficients_.begin(), coefficients_.end(), State{});
     correlation_.reset();
@@ -80,31 +79,20 @@ class TrackedNoise {
     Lanes least = 0;   // Of that, since the last review.
   };
 
-  /// 1 for those of the lowest coefficients that are taken to hold noise alone. At first,
-  /// infrasound is hidden in the estimate of the DC offset, and would pass for speech as it came
-  /// into view.
-  Lanes known_noise() {
-    Lanes certain = 0;
-    if (!settling_.settled() && layout_.blocks() > 1) certain[0] = certain[1] = 1;
-    settling_.next();
-    return certain;
-  }
-
   /// The probability that speech is absent, at this ratio of energy to noise.
   static Lanes absence(const Lanes& ratio) {
     constexpr float snr = 25;  // What speech is expected to have: 14 dB.
-    const Lanes odds = (1 + snr) * detail::exp(-snr / (1 + snr) * ratio);
+    const Lanes odds = (1 + snr) * kit::clamped_exp(-snr / (1 + snr) * ratio);
     return odds / (1.0F + odds);
   }
 
   Layout layout_;
-  detail::RunningWeight start_;
-  detail::RunningWeight settling_;
+  kit::RunningWeight start_;
   float noise_step_;
   float recent_step_;
   float age_ = 0;
   std::vector<State> coefficients_;
-  detail::CorrelationTracker correlation_;
+  kit::CorrelationTracker correlation_;
 };
 
 }  // namespace clarica

@@ -39,7 +39,7 @@ class VoiceDetector {
     for (Index i = 0; i < layout_.lanes(); ++i) {
       const Lanes g = (recent_[i] / noise[i]).min(1e12F).max(1e-12F);
       ratio += share_[i] * g;
-      likelihood += share_[i] * (g.max(1.0F) - 1.0F - log(g.max(1.0F)));
+      likelihood += share_[i] * (g.max(1.0F) - 1.0F - g.max(1.0F).log());
     }
     if (ratio.sum() < fallen_ratio) {
       for (Index i = 0; i < layout_.lanes(); ++i) noise[i] += step / 2 * (recent_[i] - noise[i]);

@@ -18,21 +18,16 @@ class WhiteNoise {
  public:
   /// Makes the state.
   explicit WhiteNoise(const Setup& setup)
-      : response_(detail::to_lanes(detail::white_response(setup.layout.size, setup.analyse), 1)),
+      : response_(kit::to_lanes(kit::white_response(setup.layout.size, setup.analyse), 1)),
         window_(setup.layout.frames_in(0.9F)),
         recent_step_(setup.layout.smoothing(0.05F)),
         mean_step_(setup.layout.smoothing(0.5F)) {}
 
   /// See NoisePolicy.
   void update(const Frame& frame, Values variance) {
-    float power = 0;
-    for (Index channel = 0; channel < frame.samples.cols(); ++channel) {
-      power += detail::high_band_power(frame.samples.data() + channel * frame.samples.outerStride(),
-                                       frame.samples.rows());
-    }
-    track(std::max(power / static_cast<float>(frame.samples.cols()), 1e-28F));
+    track(std::max(kit::high_band_power(frame.samples.data(), frame.samples.rows()), 1e-28F));
     for (Index i = 0; i < static_cast<Index>(response_.size()); ++i) {
-      detail::set_lanes(variance, i, mean_ * response_[i]);
+      kit::set_lanes(variance, i, mean_ * response_[i]);
     }
   }
 
@@ -62,8 +57,8 @@ class WhiteNoise {
 
   std::vector<Lanes> response_;
   float window_;
-  detail::RunningWeight recent_step_;
-  detail::RunningWeight mean_step_;
+  kit::RunningWeight recent_step_;
+  kit::RunningWeight mean_step_;
   float age_ = 0;           // Frames since this window began.
   float recent_ = 0;        // The smoothed power,
   float least_ = 0;         // its least in this window,

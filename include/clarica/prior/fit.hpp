@@ -8,7 +8,7 @@
 #include "clarica/model/model.hpp"
 
 namespace clarica {
-namespace detail {
+namespace kit {
 
 /// c(q) of the generalised Gaussian.
 inline double ggm_rate(double q) {
@@ -19,6 +19,10 @@ inline double ggm_rate(double q) {
 inline double ggm_peak(double q) {
   return q * std::sqrt(std::tgamma(3 / q)) / (2 * std::pow(std::tgamma(1 / q), 1.5));
 }
+
+}  // namespace kit
+
+namespace detail {
 
 /// The maximum of a smooth unimodal function: a golden-section search, then the top of a parabola.
 /// The search alone would jump whenever rounding tipped one of its comparisons.
@@ -62,7 +66,7 @@ ComponentStatistics fit_component(const Eigen::ArrayBase<Derived>& samples) {
   const auto log_posterior = [&](double log_q) {
     const double q = std::exp(log_q);
     const double moment = (static_cast<float>(q) * log_magnitude).exp().mean();
-    return count * (std::log(detail::ggm_peak(q)) - detail::ggm_rate(q) * moment) - log_q - 1 / q;
+    return count * (std::log(kit::ggm_peak(q)) - kit::ggm_rate(q) * moment) - log_q - 1 / q;
   };
   const double log_q =
       detail::argmax(log_posterior, std::log(min_exponent), std::log(max_exponent), 0.05);

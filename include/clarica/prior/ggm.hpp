@@ -22,7 +22,7 @@ struct Ggm {
   /// c (m / sigma)^q.
   static Lanes penalty(const Lanes& m, const Scale& scale) {
     const Lanes& q = scale.exponent;
-    return detail::exp(q * detail::log((m / scale.deviation).max(1e-30F)) + log_slope(q)) / q;
+    return kit::clamped_exp(q * (m / scale.deviation).max(1e-30F).log() + log_slope(q)) / q;
   }
 
   /// sigma^q m^(2 - q) / (q c). The floor on m keeps it finite when q > 2.
@@ -30,7 +30,7 @@ struct Ggm {
     const Lanes& q = scale.exponent;
     const Lanes floored = m.max(1e-7F * scale.deviation);
     return floored * floored *
-           detail::exp(q * detail::log(scale.deviation / floored) - log_slope(q));
+           kit::clamped_exp(q * (scale.deviation / floored).log() - log_slope(q));
   }
 
   /// Kong's shrinkage function (eqs. 12 and 13), for any exponent.
@@ -49,9 +49,9 @@ struct Ggm {
     for (int step = 0; step < newton_steps; ++step) {
       const Lanes sum = t + pull;
       const Lanes slope = ((t + power * pull) / sum).max(1e-6F);
-      u = (u - detail::log(sum) / slope).max(-20.0F).min(0.0F);
-      t = detail::exp(u);
-      pull = a * detail::exp((power * u).max(-40.0F));
+      u = (u - sum.log() / slope).max(-20.0F).min(0.0F);
+      t = kit::clamped_exp(u);
+      pull = a * kit::clamped_exp((power * u).max(-40.0F));
     }
     return (1.0F - 0.5F * t - pull / q).if_positive(m * t, 0);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 
 #include "clarica/network/predictor.hpp"
 #include "clarica/prior/ggm.hpp"
@@ -9,11 +10,11 @@
 
 namespace clarica {
 
-/// Scales and exponents from a small causal network, which knows speech from any other sound and so
-/// follows noise that is not steady. It needs the subband basis.
+/// The prior from a small network, which knows a voice from any other sound and so follows noise
+/// that is not steady. It needs the subband basis, and the model gives its shape.
 ///
-/// The network covers 8 kHz. Above that the scales are tracked, and capped by how much speech the
-/// network finds just below: a fricative spans both ranges and stays, while a clatter goes.
+/// Above the network's top band the scales are tracked, and capped by how much speech the network
+/// finds just below: a fricative spans both ranges and stays, while a clatter goes.
 class PredictedScales {
  public:
   /// Deep enough to leave pauses quiet, yet not so deep that they sound dead.
@@ -21,19 +22,27 @@ class PredictedScales {
 
   /// \throws ModelError unless the model has a subband basis and a network.
   explicit PredictedScales(const Setup& setup)
-      : model_(setup.model),
-        predictor_(setup.layout),
-        upper_(upper_setup(setup), {.overestimate = 1}) {
-    detail::net::require_network(model_);
+      : predictor_(setup),
+        trace_(detail::plan_of(setup.model), false),
+        upper_(setup, {.overestimate = 1}) {
+    detail::net::require_network(setup.model);
   }
 
   /// See ScalesPolicy.
   void update(const Frame& frame, ConstValues noise_variance, Values deviation, Values exponent) {
-    detail::net::Trace<1> trace;
-    predictor_.predict(model_.network().data(), frame.energy.data(), noise_variance.data(), trace,
+    predictor_.predict(network().weights.data(), frame, noise_variance.data(), trace_,
                        deviation.data(), exponent.data());
-    if (frame.energy.size() > bins) extend(frame, noise_variance, deviation, exponent);
+    if (deviation.size() > predictor_.bins()) extend(frame, deviation, exponent);
   }
+
+  /// See ScalesPolicy.
+  [[nodiscard]] Index look_ahead() const { return network().shape.look_ahead; }
+
+  /// See ScalesPolicy. It comes from neighbouring pitch periods.
+  [[nodiscard]] ConstValues mean() const { return predictor_.mean(); }
+
+  /// See ScalesPolicy. Empty unless the network detects voice.
+  [[nodiscard]] std::optional<float> voice_probability() const { return predictor_.voice(); }
 
   /// See ScalesPolicy.
   void reset() {
@@ -42,50 +51,43 @@ class PredictedScales {
   }
 
  private:
-  static constexpr Index bins = detail::net::bins;
-
-  static Setup upper_setup(const Setup& setup) {
-    Layout layout = setup.layout;
-    layout.size = std::max<Index>(layout.size - bins, 0);
-    return {layout, setup.model, false, {}, {}, {}};
-  }
-
-  /// The ratio of speech to noise from 6 to 8 kHz, as the predicted scales have it.
-  static float top_snr(const float* energy, const float* noise, const float* deviation,
-                       const float* exponent) {
-    using detail::load;
-    Lanes speech = 0;
-    Lanes rest = 0;
-    for (Index i = bins * 3 / 4; i < bins; i += lane_count) {
-      const Lanes e = load(energy + i);
-      const Lanes variance = Ggm::variance(e.sqrt(), {load(deviation + i), load(exponent + i)});
-      const Lanes share = e / (variance + load(noise + i));
-      speech += share * variance;
-      rest += share * load(noise + i);
-    }
-    return speech.sum() / rest.sum();
-  }
-
-  CLARICA_FLATTEN void extend(const Frame& frame, ConstValues noise, Values deviation,
-                              Values exponent) {
-    const Index count = frame.energy.size() - bins;
-    const Frame upper{
-        {frame.energy.data() + bins, count}, frame.coefficients, frame.samples, frame.position};
-    upper_.update(upper, {noise.data() + bins, count}, {deviation.data() + bins, count},
-                  {exponent.data() + bins, count});
-    const float snr = top_snr(frame.energy.data(), noise.data(), deviation.data(), exponent.data());
-    const float cap = std::clamp(headroom * snr, 1e-6F, 1e6F);
-    for (Index i = bins / lane_count; i < frame.energy.size() / lane_count; ++i) {
-      const Lanes most = (cap * detail::lanes_at(noise, i)).sqrt();
-      detail::set_lanes(deviation, i, detail::lanes_at(deviation, i).min(most));
-      detail::set_lanes(exponent, i, Lanes(2));
-    }
-  }
-
   static constexpr float headroom = 2;
 
-  Model model_;
+  [[nodiscard]] const Network& network() const { return predictor_.model().network(); }
+
+  /// The ratio of speech to noise in the top quarter of the network's range, as it has them.
+  [[nodiscard]] float top_snr(const float* deviation, const float* exponent) const {
+    using kit::load;
+    const auto& frame = predictor_.due();
+    Lanes speech = 0;
+    Lanes rest = 0;
+    for (Index i = kit::padded(predictor_.bins() * 3 / 4); i < predictor_.bins(); i += lane_count) {
+      const Lanes e = load(&frame.energy[i]);
+      const Lanes variance = Ggm::variance(e.sqrt(), {load(deviation + i), load(exponent + i)});
+      const Lanes share = e / (variance + load(&frame.noise[i]));
+      speech += share * variance;
+      rest += share * load(&frame.noise[i]);
+    }
+    return speech.sum() / (rest.sum() + 1e-37F);
+  }
+
+  CLARICA_FLATTEN void extend(const Frame& frame, Values deviation, Values exponent) {
+    const Index bins = predictor_.bins();
+    const Index count = deviation.size() - bins;
+    const ConstValues noise(&predictor_.due().noise[bins], count);
+    const Values upper(deviation.data() + bins, count);
+    upper_.update({{&predictor_.due().energy[bins], count}, frame.coefficients, frame.samples},
+                  noise, upper, {exponent.data() + bins, count});
+    const float cap =
+        std::clamp(headroom * top_snr(deviation.data(), exponent.data()), 1e-6F, 1e6F);
+    for (Index i = 0; i < count / lane_count; ++i) {
+      kit::set_lanes(upper, i, kit::lanes_at(upper, i).min((cap * kit::lanes_at(noise, i)).sqrt()));
+    }
+    std::fill_n(exponent.data() + bins, count, 2.0F);
+  }
+
   detail::net::Predictor predictor_;
+  detail::net::Trace trace_;
   TrackedScales upper_;
 };
 

@@ -28,21 +28,21 @@ class TrackedScales {
       : overestimate_(settings.overestimate),
         step_(setup.layout.smoothing(0.2F)),
         previous_(setup.layout.lanes(), Lanes(0)) {
-    detail::require_range("overestimate", overestimate_, 0.5, 8);
+    kit::require_range("overestimate", overestimate_, 0.5, 8);
   }
 
   /// See ScalesPolicy.
   CLARICA_FLATTEN void update(const Frame& frame, ConstValues noise_variance, Values deviation,
                               Values exponent) {
-    for (Index i = 0; i < static_cast<Index>(previous_.size()); ++i) {
-      const Lanes energy = detail::lanes_at(frame.energy, i);
-      const Lanes noise = overestimate_ * detail::lanes_at(noise_variance, i);
+    for (Index i = 0; i < kit::divide_up(deviation.size(), lane_count); ++i) {
+      const Lanes energy = kit::lanes_at(frame.energy, i);
+      const Lanes noise = overestimate_ * kit::lanes_at(noise_variance, i);
       const Lanes excess = (energy - noise).max(0.0F);
       const Lanes variance = (previous_[i] + step_ * (excess - previous_[i])).max(0.01F * noise);
       const Lanes gain = variance / (variance + noise);
       previous_[i] = gain * gain * energy;
-      detail::set_lanes(deviation, i, (variance * (1 / overestimate_)).sqrt());
-      detail::set_lanes(exponent, i, Lanes(suggested_exponent));
+      kit::set_lanes(deviation, i, (variance * (1 / overestimate_)).sqrt());
+      kit::set_lanes(exponent, i, Lanes(suggested_exponent));
     }
   }
 

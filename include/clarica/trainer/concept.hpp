@@ -33,7 +33,7 @@ concept TrainerPolicy =
       { trainer.demix(samples, callback) } -> std::convertible_to<Demixing>;
     };
 
-namespace detail {
+namespace kit {
 
 /// Counts an iteration and tells the callback. Returns whether to go on.
 inline bool next_iteration(TrainingReport& report, int limit, const IterationCallback& callback) {
@@ -42,5 +42,5 @@ inline bool next_iteration(TrainingReport& report, int limit, const IterationCal
   return !report.converged && !report.cancelled && report.iterations < limit;
 }
 
-}  // namespace detail
+}  // namespace kit
 }  // namespace clarica

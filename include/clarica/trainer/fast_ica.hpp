@@ -27,16 +27,16 @@ struct FastIca {
   template <std::same_as<Eigen::MatrixXf> Samples>
   [[nodiscard]] Demixing demix(const Samples& samples,
                                const IterationCallback& callback = {}) const {
-    using Matrix = typename detail::Whitened<Samples>::Matrix;
-    detail::require_stopping_rule(max_iterations, tolerance);
-    const detail::Whitened whitened(samples);
+    using Matrix = typename kit::Whitened<Samples>::Matrix;
+    kit::require_stopping_rule(max_iterations, tolerance);
+    const kit::Whitened whitened(samples);
     Matrix w = Matrix::Identity(samples.rows(), samples.rows());
     TrainingReport report;
     do {
-      const Matrix next = detail::gram_scaled(step(whitened.data, w, report.objective), -0.5);
+      const Matrix next = kit::nearest_orthogonal(step(whitened.data, w, report.objective));
       report.converged = 1 - next.cwiseProduct(w).rowwise().sum().cwiseAbs().minCoeff() < tolerance;
       w = next;
-    } while (detail::next_iteration(report, max_iterations, callback));
+    } while (kit::next_iteration(report, max_iterations, callback));
     return {w * whitened.matrix, report};
   }
 
@@ -47,7 +47,7 @@ struct FastIca {
   static Matrix step(const Samples& z, const Matrix& w, double& objective) {
     // Rows are padded to whole Lanes, with zeros.
     const Index size = z.rows();
-    const Index height = detail::divide_up(size, lane_count);
+    const Index height = kit::divide_up(size, lane_count);
     Samples padded_w = Samples::Zero(height * lane_count, size);
     padded_w.topRows(size) = w.template cast<float>();
     std::vector<Lanes> g(chunk);
@@ -75,10 +75,10 @@ struct FastIca {
   template <class Float>
   CLARICA_KERNEL static void accumulate(const Float* w, Index stride, const Float* z, Index size,
                                         Index count, Lanes* g, Float* sums) {
-    using detail::load;
-    constexpr std::size_t tile = detail::register_tile * 5 / 4;  // Suits Hong's 50 samples.
-    const auto add = [=](Index k, const Lanes& sum) { detail::add_to(sums + k * stride, sum); };
-    detail::multiply<tile>(
+    using kit::load;
+    constexpr std::size_t tile = kit::register_tile * 5 / 4;  // Suits Hong's 50 samples.
+    const auto add = [=](Index k, const Lanes& sum) { kit::add_to(sums + k * stride, sum); };
+    kit::multiply<tile>(
         0, count, size, [=](Index t, Index k) { return z[t * size + k]; },
         [=](Index k) { return load(w + k * stride); }, [=](Index t, const Lanes& u) { g[t] = u; });
     Lanes decay_sum = 0;
@@ -89,7 +89,7 @@ struct FastIca {
       g[t] *= decay;
       magnitude_sum += g[t].abs();
     }
-    detail::multiply<tile>(
+    kit::multiply<tile>(
         0, size, count, [=](Index k, Index t) { return z[t * size + k]; },
         [=](Index t) { return g[t]; }, add);
     add(size, decay_sum);

@@ -29,11 +29,11 @@ struct NaturalGradientGgm {
   template <std::same_as<Eigen::MatrixXf> Samples>
   [[nodiscard]] Demixing demix(const Samples& samples,
                                const IterationCallback& callback = {}) const {
-    using Matrix = typename detail::Whitened<Samples>::Matrix;
-    detail::require_stopping_rule(max_iterations, tolerance);
-    detail::require_range("first_rate", first_rate, 1e-6, 1);
-    detail::require_range("last_rate", last_rate, 1e-6, 1);
-    const detail::Whitened whitened(samples);
+    using Matrix = typename kit::Whitened<Samples>::Matrix;
+    kit::require_stopping_rule(max_iterations, tolerance);
+    kit::require_range("first_rate", first_rate, 1e-6, 1);
+    kit::require_range("last_rate", last_rate, 1e-6, 1);
+    const kit::Whitened whitened(samples);
     const Samples& z = whitened.data;
     Point<Matrix> point{.w = Matrix::Identity(z.rows(), z.rows())};
     std::vector<float> exponents;
@@ -57,7 +57,7 @@ struct NaturalGradientGgm {
       }
       report.objective = point.objective;
       report.converged = point.gradient.norm() < tolerance * static_cast<double>(z.rows());
-    } while (detail::next_iteration(report, max_iterations, callback));
+    } while (kit::next_iteration(report, max_iterations, callback));
     return {point.w * whitened.matrix, report};
   }
 
@@ -75,7 +75,7 @@ struct NaturalGradientGgm {
 
   template <class Samples, class Matrix>
   static std::vector<float> fit_exponents(const Samples& z, const Matrix& w) {
-    const Index step = detail::divide_up(z.cols(), refit_samples);
+    const Index step = kit::divide_up(z.cols(), refit_samples);
     const Samples some = z(Eigen::seq(0, z.rows() - 1), Eigen::seq(0, z.cols() - 1, step));
     const Samples u = some.transpose() * Samples(w.transpose().template cast<float>());
     std::vector<float> exponents(u.cols());
@@ -92,13 +92,13 @@ struct NaturalGradientGgm {
                         std::log(std::abs(w.determinant()))};
     std::vector<float> rates;
     for (const float q : exponents) {
-      rates.push_back(static_cast<float>(detail::ggm_rate(q)));
-      point.objective += std::log(detail::ggm_peak(q));
+      rates.push_back(static_cast<float>(kit::ggm_rate(q)));
+      point.objective += std::log(kit::ggm_peak(q));
     }
     Samples u;
     Samples phi;
-    for (Index first = 0; first < z.cols(); first += detail::training_chunk) {
-      const Index width = std::min(detail::training_chunk, z.cols() - first);
+    for (Index first = 0; first < z.cols(); first += kit::training_chunk) {
+      const Index width = std::min(kit::training_chunk, z.cols() - first);
       u.noalias() = z.middleCols(first, width).transpose() * transposed;
       phi.resizeLike(u);
       for (Index i = 0; i < u.cols(); ++i) {

@@ -1,39 +1,56 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "clarica/core/eigen.hpp"
 // After core/eigen.hpp, which must be the first to include Eigen.
-#include <Eigen/Eigenvalues>
+#include <Eigen/LU>
 
 // Training code is all templates, so that a program which only enhances does not compile it.
 
-namespace clarica::detail {
+namespace clarica::kit {
 
 /// Columns of training data taken at a time: few enough to stay in cache between two products.
 inline constexpr Index training_chunk = 512;
 
-/// A power of a symmetric matrix. Eigenvalues under `floor` times the largest are raised to that.
+/// The orthogonal matrix nearest to W, by the Newton-Schulz iteration (Higham 2008, chapter 8).
+/// Like `inverse_root`, it spares every user's build the parsing of an eigenvalue solver.
 template <class Matrix>
-Matrix symmetric_power(const Matrix& matrix, double power, double floor) {
-  const Eigen::SelfAdjointEigenSolver<Matrix> solver(matrix);
-  const double least = std::max(floor * solver.eigenvalues().maxCoeff(), 1e-30);
-  const Matrix scaled = solver.eigenvectors() *
-                        solver.eigenvalues().array().max(least).pow(power).matrix().asDiagonal();
-  return scaled * solver.eigenvectors().transpose();
+Matrix nearest_orthogonal(Matrix w) {
+  const Matrix identity = Matrix::Identity(w.cols(), w.cols());
+  w /= std::sqrt(Matrix(w.transpose() * w).norm()) + 1e-150;
+  for (int i = 0; i < 100; ++i) {
+    const Matrix error = identity - w.transpose() * w;
+    w += Matrix(w * error) / 2;
+    if (error.norm() < 1e-5) break;
+  }
+  return w;
 }
 
-/// (W W')^power W. A power of -1/2 gives the orthogonal matrix nearest to W, and -1 gives the
-/// transpose of its inverse.
+/// C^(-1/2) of a covariance, after eigenvalues under `floor` times its norm are raised to that.
 template <class Matrix>
-Matrix gram_scaled(const Matrix& w, double power) {
-  return symmetric_power(Matrix(w * w.transpose()), power, 1e-14) * w;
+Matrix inverse_root(const Matrix& covariance, double floor) {
+  const Matrix identity = Matrix::Identity(covariance.rows(), covariance.rows());
+  const double norm = covariance.norm() + 1e-30;
+  // max(C, f) = f + (X + |X|) / 2 with X = C - f, and the orthogonal factor of X is its sign.
+  const Matrix excess = covariance / norm - floor * identity;
+  Matrix root = floor * identity + (excess + nearest_orthogonal(excess) * excess) / 2;
+  Matrix inverse = identity;
+  for (int i = 0; i < 100; ++i) {
+    const Matrix half_error = (identity - inverse * root) / 2;
+    root += Matrix(root * half_error);
+    inverse += Matrix(half_error * inverse);
+    if (half_error.norm() < 1e-5) break;
+  }
+  return inverse / std::sqrt(norm);
 }
 
 /// Training vectors with their mean removed and their covariance made the identity
 /// (Kong et al. 2004, eqs. 14 and 15).
 template <class Samples>
 struct Whitened {
+  /// In double.
   using Matrix = Eigen::Matrix<double, Samples::RowsAtCompileTime, Samples::RowsAtCompileTime>;
 
   /// Directions 60 dB under the strongest hold little but rounding error, as in a tone or in
@@ -50,15 +67,15 @@ struct Whitened {
       const Matrix x = centred(first);
       covariance.noalias() += x * x.transpose() / static_cast<double>(count);
     }
-    matrix = symmetric_power(covariance, -0.5, 1e-6);
+    matrix = inverse_root(covariance, 1e-6);
     for (Index first = 0; first < count; first += training_chunk) {
       const Matrix x = matrix * centred(first);
       data.middleCols(first, x.cols()) = x.template cast<float>();
     }
   }
 
-  Matrix matrix;
-  Samples data;
+  Matrix matrix;  ///< What whitens them.
+  Samples data;   ///< The result.
 };
 
-}  // namespace clarica::detail
+}  // namespace clarica::kit

@@ -1,0 +1,1 @@
+clarica_add_variants(clarica_engine engine.cpp)

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+#include "clarica/model/file.hpp"
+#include "clarica/network_training/optimiser.hpp"
+
+// A checkpoint has a model file's header, and one section: the run's fingerprint, the steps done,
+// and the optimiser's state at full precision. It serves only the run that wrote it.
+
+namespace clarica::detail::net {
+
+inline constexpr std::uint32_t checkpoint_section = 0x100;
+
+inline std::size_t checkpoint_size(const Optimiser& optimiser) {
+  return 8 + optimiser.weights.size() * 3 * 4;
+}
+
+inline void save_checkpoint(const std::filesystem::path& path, std::uint32_t fingerprint, int step,
+                            const Optimiser& optimiser) {
+  ByteWriter out;
+  out.integer(checkpoint_section);
+  out.integer(checkpoint_size(optimiser));
+  out.integer(fingerprint);
+  out.integer(step);
+  for (const auto* values : {&optimiser.weights, &optimiser.momentum, &optimiser.variance}) {
+    for (const float value : *values) out.real(value);
+  }
+  write_file(path, write_envelope(out.bytes));
+}
+
+/// Returns the steps done.
+inline int load_checkpoint(const std::filesystem::path& path, std::uint32_t fingerprint,
+                           Optimiser& optimiser) {
+  const Bytes bytes = read_file(path, max_model_size + 1);
+  const bool is_ours = bytes.size() > header_size &&
+                       std::equal(model_magic.begin(), model_magic.end(), bytes.begin());
+  ByteReader in{is_ours ? read_envelope(bytes) : ByteView()};
+  if (!is_ours || in.integer() != checkpoint_section ||
+      in.integer() != checkpoint_size(optimiser) || in.integer() != fingerprint) {
+    reject_model(ModelError::Cause::mismatched,
+                 path.string() +
+                     " is not a checkpoint of this run: resume with the same recordings, "
+                     "model, steps and seed, or remove it to start again");
+  }
+  const auto step = static_cast<int>(in.integer());
+  for (auto* values : {&optimiser.weights, &optimiser.momentum, &optimiser.variance}) {
+    for (float& value : *values) value = in.real();
+  }
+  return step;
+}
+
+}  // namespace clarica::detail::net
