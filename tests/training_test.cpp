@@ -132,7 +132,8 @@ TEST_CASE("any trainer's basis serves the built-in network, unless it is asked f
     }
   };
   const Signal clean = speech();
-  const Signal noisy = noisy_speech(3);
+  const Signal noisy =
+      sum(sum(tone(48000, 0.02F, 0.05F), tone(48000, 0.037F, 0.05F)), noisy_speech(3));
   const auto score = [&](const Model& model) {
     return agreement_db(View(clean).first(noisy.size()),
                         Enhancer<>(model, {.sample_rate = 16000}).enhance(noisy));

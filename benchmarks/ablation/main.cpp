@@ -58,9 +58,12 @@ void run(const fs::path& clean, const fs::path& noisy, const fs::path& out) {
     const auto save = [&](const PairResult& result, std::span<const float> enhanced) {
       if (!result.scores) throw std::runtime_error(path.string() + ": " + result.failure);
       fs::create_directories(out / result.name);
-      cli::AudioWriter writer(out / result.name / path.filename(), cli::AudioReader(path),
+      const auto source = cli::open_source(path);
+      cli::AudioWriter writer(out / result.name / path.filename(), *source,
                               cli::OutputRules(false));
-      writer.write(enhanced);
+      std::vector<float> samples(enhanced.begin(), enhanced.end());
+      writer.write({.samples = samples});
+      writer.finish();
       writer.commit();
     };
     comparison.score_pair(read(clean / path.filename()).samples, input.samples, input.sample_rate,

@@ -36,9 +36,9 @@ class Recordings {
       if (path.stem() != name) continue;
       clarica::cli::AudioReader reader(path);
       const auto minute = 60 * static_cast<std::size_t>(reader.sample_rate());
-      const auto samples = reader.preview(minute);
-      const clarica::cli::Audio audio{
-          reader.sample_rate(), reader.channels(), {samples.begin(), samples.end()}};
+      clarica::cli::Audio audio{reader.sample_rate(), reader.channels(),
+                                Signal(minute * reader.channels())};
+      audio.samples.resize(reader.read(audio.samples).size());
       return clarica::detail::resample(audio.mono(), audio.sample_rate, sample_rate, 32, 9);
     }
     throw std::runtime_error(folder.string() + " has no recording named " + name);

@@ -3,8 +3,8 @@ if(NOT TARGET clarica_cli)
 endif()
 
 find_package(nlohmann_json REQUIRED)
-find_program(CLARICA_FFMPEG ffmpeg)
-find_program(CLARICA_SOX sox)
+find_program(CLARICA_FFMPEG ffmpeg REQUIRED)
+find_program(CLARICA_SOX sox REQUIRED)
 
 add_executable(clarica_cli_tests
   sandbox.cpp
@@ -14,16 +14,17 @@ add_executable(clarica_cli_tests
   option_test.cpp
   pipe_test.cpp
   plot_test.cpp
+  recording_test.cpp
   safety_test.cpp
   sample_test.cpp
   train_test.cpp)
 set_target_properties(clarica_cli_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(clarica_cli_tests PRIVATE clarica::clarica clarica_audio_files
-                      clarica_warnings doctest::doctest nlohmann_json::nlohmann_json PkgConfig::stb)
+                      clarica_warnings doctest::doctest nlohmann_json::nlohmann_json PkgConfig::sndfile
+                      PkgConfig::stb)
 target_compile_definitions(clarica_cli_tests PRIVATE
   CLARICA_COMMAND_DIR="$<TARGET_FILE_DIR:clarica_cli>"
-  CLARICA_SPEECH_PATH="${CMAKE_CURRENT_SOURCE_DIR}/../../examples/data/speech.wav"
-  CLARICA_HAS_FFMPEG_AND_SOX=$<AND:$<BOOL:${CLARICA_FFMPEG}>,$<BOOL:${CLARICA_SOX}>>)
+  CLARICA_SPEECH_PATH="${CMAKE_CURRENT_SOURCE_DIR}/../../examples/data/speech.wav")
 # The work is done in the command, so optimising these would only slow the build.
 target_compile_options(clarica_cli_tests PRIVATE -O0)
 add_dependencies(clarica_cli_tests clarica_cli)

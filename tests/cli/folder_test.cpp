@@ -10,7 +10,7 @@ TEST_CASE_FIXTURE(Sandbox, "a folder run descends, skips, carries on and lists f
   save_bytes("in/notes.txt", "Not audio.");
   save_bytes("in/._a.wav", "Left by macOS.");
   save_bytes("in/bad.wav", "Not audio either.");
-  save_bytes("in/phone.m4a", "Audio that libsndfile cannot read.");
+  save_bytes("in/phone.m4a", "A memo that was lost.");
   fs::create_directory_symlink("..", "in/déjà vu/loop");
 
   const Outcome outcome = run("clarica denoise in/ new/out");

@@ -1,7 +1,6 @@
 #include <limits>
 #include <utility>
 
-#include "files/audio_writer.hpp"
 #include "sandbox.hpp"
 
 namespace clarica::cli_test {
@@ -9,25 +8,25 @@ namespace clarica::cli_test {
 TEST_CASE_FIXTURE(Sandbox, "no attenuation keeps every bit, the format and the length") {
   const std::vector<std::pair<std::string, int>> formats{
       {"wav", SF_FORMAT_WAV | SF_FORMAT_PCM_U8},   {"WAV", SF_FORMAT_WAV | SF_FORMAT_PCM_16},
-      {"wav", SF_FORMAT_WAVEX | SF_FORMAT_PCM_24}, {"wav", SF_FORMAT_WAV | SF_FORMAT_FLOAT},
-      {"wav", SF_FORMAT_WAV | SF_FORMAT_DOUBLE},   {"wav", SF_FORMAT_WAV | SF_FORMAT_ULAW},
+      {"wav", SF_FORMAT_WAVEX | SF_FORMAT_PCM_24}, {"wav", SF_FORMAT_WAVEX | SF_FORMAT_FLOAT},
+      {"wav", SF_FORMAT_WAVEX | SF_FORMAT_DOUBLE}, {"wav", SF_FORMAT_WAV | SF_FORMAT_ULAW},
       {"wav", SF_FORMAT_WAV | SF_FORMAT_ALAW},     {"wav", SF_FORMAT_RF64 | SF_FORMAT_PCM_32},
-      {"Flac", SF_FORMAT_FLAC | SF_FORMAT_PCM_24}, {"flac", SF_FORMAT_FLAC | SF_FORMAT_PCM_S8},
-      {"aiff", SF_FORMAT_AIFF | SF_FORMAT_PCM_16}, {"caf", SF_FORMAT_CAF | SF_FORMAT_ALAC_16},
+      {"Flac", SF_FORMAT_FLAC | SF_FORMAT_PCM_24}, {"sph", SF_FORMAT_NIST | SF_FORMAT_PCM_16},
+      {"aiff", SF_FORMAT_AIFF | SF_FORMAT_PCM_16}, {"caf", SF_FORMAT_CAF | SF_FORMAT_PCM_24},
       {"au", SF_FORMAT_AU | SF_FORMAT_PCM_16},     {"w64", SF_FORMAT_W64 | SF_FORMAT_PCM_16},
       {"avr", SF_FORMAT_AVR | SF_FORMAT_PCM_16}};
   for (const auto& entry : formats) {
     CAPTURE(entry.second);
     const std::string in = "é in." + entry.first;
     const std::string out = "é out." + entry.first;
-    save(in, {hiss(2 * 9001, entry.first == "caf" ? 0.01F : 1), entry.second, 44100, 2});
+    save(in, {hiss(2 * 9001, 1), entry.second, 44100, 2});
     succeeds(std::string("clarica denoise --force --max-attenuation 0 '")
                  .append(in)
                  .append("' '")
                  .append(out)
                  .append("'"));
     const Clip result = load(out);
-    CHECK(result.format == entry.second);
+    CHECK((result.format & ~SF_FORMAT_ENDMASK) == entry.second);
     CHECK(result.rate == 44100);
     CHECK(result.channels == 2);
     CHECK(result.samples == load(in).samples);
@@ -51,7 +50,7 @@ TEST_CASE_FIXTURE(Sandbox, "the extension sets the format, and length and title 
     CHECK(back.title == "A title");
     CHECK(snr_between(noisy_speech(), back.samples) > 6);  // A shift would leave none.
   }
-  refuses("clarica denoise in.wav out.m4a", "out.m4a: its extension names no format");
+  refuses("clarica denoise in.wav out.txt", "out.txt: its extension names no format");
   save("none.wav", {});
   refuses("clarica denoise none.wav none.opus", "none.opus: the input has no samples");
   succeeds("clarica denoise none.wav none.ogg");
@@ -64,7 +63,8 @@ TEST_CASE_FIXTURE(Sandbox, "a block codec becomes PCM of the same length") {
   save("in.wav", {speech(5000), SF_FORMAT_WAV | SF_FORMAT_IMA_ADPCM});
   succeeds("clarica denoise --max-attenuation 0 in.wav out.wav");
   CHECK(load("out.wav").format == (SF_FORMAT_WAV | SF_FORMAT_PCM_16));
-  CHECK(load("out.wav").samples == load("in.wav").samples);
+  CHECK(snr_between(load("in.wav").samples, load("out.wav").samples) >
+        30);  // Decoders of IMA round differently.
 }
 
 TEST_CASE_FIXTURE(Sandbox, "short files keep their length under every preset") {
@@ -77,15 +77,13 @@ TEST_CASE_FIXTURE(Sandbox, "short files keep their length under every preset") {
   }
 }
 
-TEST_CASE_FIXTURE(Sandbox, "integer output saturates, and bad samples stay local") {
+TEST_CASE_FIXTURE(Sandbox, "integer output is rounded and saturates, and bad samples stay local") {
   constexpr float nan = std::numeric_limits<float>::quiet_NaN();
-  save("in.wav", {{1.5F, -1.5F, 1, -1, nan, 0.25F}, SF_FORMAT_WAV | SF_FORMAT_FLOAT});
+  save("in.wav",
+       {{1, -1, nan, 0.25F, 0.6F * 0x1p-23F, -0.4F * 0x1p-23F}, SF_FORMAT_WAV | SF_FORMAT_FLOAT});
   succeeds("clarica denoise --max-attenuation 0 in.wav out.flac");
   constexpr float top = 1 - 0x1p-23F;
-  CHECK(load("out.flac").samples == std::vector<float>{top, -1, top, -1, 0, 0.25F});
-  CHECK(cli::quantise(0.6F / 32768, 16) == 65536);
-  CHECK(cli::quantise(-0.4F / 32768, 16) == 0);
-  CHECK(cli::quantise(1, 32) == std::numeric_limits<std::int32_t>::max());
+  CHECK(load("out.flac").samples == std::vector<float>{top, -1, 0, 0.25F, 0x1p-23F, 0});
 }
 
 TEST_CASE_FIXTURE(Sandbox, "a truncated input is reported, and gives no output") {
@@ -122,20 +120,10 @@ TEST_CASE_FIXTURE(Sandbox, "an MP3 that does not state its length is read to its
   CHECK(load("out.wav").samples.size() >= signal.size());
 }
 
-TEST_CASE_FIXTURE(Sandbox, "what libsndfile would cut short or garble is refused") {
-  save("in.ogg", {speech(), SF_FORMAT_OGG | SF_FORMAT_VORBIS});
-  save_bytes("chain.ogg", load_bytes("in.ogg") + load_bytes("in.ogg"));
-  refuses("clarica denoise chain.ogg out.wav", "chain.ogg: is a chain of Ogg streams");
-  save("in.wav", {hiss(6), SF_FORMAT_WAV | SF_FORMAT_PCM_32});
-  constexpr std::size_t bits_per_sample = 34;
-  save_bytes("in.wav", load_bytes("in.wav").replace(bits_per_sample, 1, 1, char{24}));
-  refuses("clarica denoise in.wav out.wav", "in.wav: has 24-bit samples in four bytes");
-}
-
 TEST_CASE_FIXTURE(Sandbox, "an odd count of bytes gains no sample from padding") {
   save("in.wav", {hiss(1001), SF_FORMAT_WAV | SF_FORMAT_PCM_U8});
   succeeds("clarica denoise in.wav out.aiff; clarica denoise in.wav - >out.wav");
-  CHECK(load("out.aiff").samples.size() == 1001);
+  CHECK(succeeds("ffmpeg -v error -i out.aiff -f u8 -").size() == 1001);
   CHECK(load("out.wav").samples.size() == 1001);
 }
 

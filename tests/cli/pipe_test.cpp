@@ -60,8 +60,7 @@ TEST_CASE_FIXTURE(Sandbox, "broken pipes are reported") {
   refuses("clarica denoise in.wav - --plot a.png | true", "standard output: cannot write");
 }
 
-TEST_CASE_FIXTURE(Sandbox, "it fits between ffmpeg and sox" *
-                               doctest::skip(CLARICA_HAS_FFMPEG_AND_SOX == 0)) {
+TEST_CASE_FIXTURE(Sandbox, "it fits between ffmpeg and sox") {
   save("in.wav", {hiss(2 * 30001, 0.9F), SF_FORMAT_WAV | SF_FORMAT_PCM_16, 48000, 2});
   for (const std::string source :
        {"ffmpeg -v error -i in.wav -f wav -", "ffmpeg -v error -i in.wav -c pcm_f32le -f wav -",

@@ -30,11 +30,9 @@ TEST_CASE_FIXTURE(Sandbox, "a sample is bounded and spread over the whole file")
   }
 }
 
-TEST_CASE_FIXTURE(Sandbox, "a short file is sampled whole, previewed or not") {
+TEST_CASE_FIXTURE(Sandbox, "a short file is sampled whole") {
   save("in.wav", {hiss(2 * 700), SF_FORMAT_WAV | SF_FORMAT_FLOAT, 16000, 2});
   cli::AudioReader reader("in.wav");
-  CHECK(reader.preview(300).size() == 600);
-  CHECK(reader.preview(10).size() == 20);
   CHECK(cli::read_sample(reader, 1000, 100).samples == hiss(2 * 700));
 }
 

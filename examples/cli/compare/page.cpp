@@ -1,15 +1,13 @@
 #include "compare/page.hpp"
 
-#include <openssl/evp.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "compare/chart.hpp"
 #include "compare/markup.hpp"
 #include "compare/tables.hpp"
-#include "files/audio_writer.hpp"
-#include "files/wav_stream.hpp"
+#include "files/carried.hpp"
+#include "files/chunks.hpp"
 #include "plot/picture.hpp"
 
 namespace clarica::cli {
@@ -46,27 +44,17 @@ svg text { font-size: 14px; fill: #1c1c22 }
 )";
 
 std::string data_url(const std::string& type, const std::string& bytes) {
-  std::string text(bytes.size() / 3 * 4 + 5, '\0');
-  text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
-                              reinterpret_cast<const unsigned char*>(bytes.data()),
-                              static_cast<int>(bytes.size())));
-  return "data:" + type + ";base64," + text;
+  return "data:" + type + ";base64," + base64(bytes);
 }
 
 std::string player(const std::string& caption, const std::vector<float>& samples, int sample_rate,
                    float gain) {
-  SF_INFO info{};
-  info.samplerate = sample_rate;
-  info.channels = 1;
-  info.format = SF_FORMAT_PCM_16;
-  std::string wav = wav_stream_header(info, 2 * samples.size());
-  for (const float sample : samples) {
-    const auto bits = static_cast<std::uint32_t>(quantise(gain * sample, 16));
-    wav += {static_cast<char>(bits >> 16U), static_cast<char>(bits >> 24U)};
-  }
   return element("figure", {},
                  text_element("figcaption", caption) +
-                     element("audio", {{"controls", ""}, {"src", data_url("audio/wav", wav)}}, ""));
+                     element("audio",
+                             {{"controls", ""},
+                              {"src", data_url("audio/wav", mono_wav(samples, sample_rate, gain))}},
+                             ""));
 }
 
 std::string example_section(const Example& example) {

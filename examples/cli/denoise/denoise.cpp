@@ -15,22 +15,35 @@ constexpr const char* denoise_examples = R"(Examples:
   clarica denoise noisy.wav clean.flac
   clarica denoise recordings/ cleaned/ --preset light
   clarica denoise talk.mp3 talk.wav --max-attenuation 12 --plot talk.png
-  clarica denoise call.wav clean.wav --noise-sample hum.wav --estimator iterative-thresholding
-  ffmpeg -i film.mp4 -f wav - | clarica denoise - - | ffmpeg -i - clean.m4a)";
+  clarica denoise talk.mp4 clean.mp4 --removed noise.flac
+  clarica denoise call.wav clean.wav --preset light --noise-sample hum.wav
+  sox in.wav -t wav - rate 48k | clarica denoise - - | sox -t wav - out.flac norm)";
 
 struct DenoiseArguments {
   FileJob job;
   Recipe recipe;
   bool force = false;
+  bool skip_existing = false;
   int threads = 0;
 };
+
+/// "128k", "128" and "128000" are the same.
+std::int64_t bit_rate_in(std::string text) {
+  const bool kilobits = text.ends_with('k') || text.ends_with('K');
+  if (kilobits) text.pop_back();
+  double rate = 0;
+  if (CLI::detail::lexical_cast(text, rate) && (kilobits || rate < 1000)) rate *= 1000;
+  if (!(rate >= 4000 && rate <= 6e6))
+    throw CLI::ValidationError("--bitrate", "must be from 4k to 6000k");
+  return static_cast<std::int64_t>(rate);
+}
 
 bool names_folder(const fs::path& path) {
   std::error_code ignored;
   return !is_standard_stream(path) && fs::is_directory(path, ignored);
 }
 
-void denoise_one(FileJob job, const EngineFactory& engines, OutputRules rules) {
+void denoise_one(FileJob job, const EngineFactory& engines, OutputRules rules, bool skip_existing) {
   if (names_folder(job.output) || !job.output.has_filename()) {
     if (is_standard_stream(job.input)) {
       throw FileError(job.output, "is a folder, and standard input has no name to keep");
@@ -39,7 +52,8 @@ void denoise_one(FileJob job, const EngineFactory& engines, OutputRules rules) {
     job.output /= job.input.filename();
   }
   rules.protect(job.input);
-  check_outputs({job.output, job.plot}, rules);
+  if (skip_existing && rules.is_done(job.output)) return;
+  check_outputs({job.output, job.plot, job.removed}, rules);
   Progress progress;
   denoise_file(job, engines, rules, [&](double seconds, double fraction) {
     progress.show(fraction, fixed(seconds, 0) + " s of " + job.input.filename().string());
@@ -59,14 +73,16 @@ void run_denoise(const DenoiseArguments& arguments) {
   rules.protect(arguments.recipe.model);
   rules.protect(arguments.recipe.noise_sample);
   if (!names_folder(job.input)) {
-    denoise_one(job, engines, rules);
+    denoise_one(job, engines, rules, arguments.skip_existing);
     return;
   }
   if (!job.plot.empty()) throw CLI::ValidationError("--plot", "it draws one file, not a folder");
+  if (!job.removed.empty())
+    throw CLI::ValidationError("--removed", "it takes one file, not a folder");
   if (is_standard_stream(job.output)) {
     throw CLI::ValidationError("OUT", "a folder cannot go to standard output");
   }
-  if (!denoise_folder(job.input, job.output, engines, rules, arguments.threads)) {
+  if (!denoise_folder(job, engines, rules, arguments.threads, arguments.skip_existing)) {
     throw CLI::RuntimeError(1);
   }
 }
@@ -77,7 +93,8 @@ void add_denoise_command(CLI::App& app) {
   const auto arguments = std::make_shared<DenoiseArguments>();
   Recipe& recipe = arguments->recipe;
   CLI::App& command = *app.add_subcommand("denoise", "Remove noise from a file or a folder");
-  add_path(command, "IN", arguments->job.input, "An audio file, a folder, or - for standard input")
+  add_path(command, "IN", arguments->job.input,
+           "A recording, a video, a folder, or - for standard input")
       ->type_name("")
       ->required();
   add_path(command, "OUT", arguments->job.output,
@@ -100,13 +117,29 @@ void add_denoise_command(CLI::App& app) {
       ->type_name("DB")
       ->check(number_in(0, 120));
   command.add_flag("--independent-channels", recipe.independent_channels,
-                   "Denoise each channel alone, for tracks of different voices");
+                   "Denoise each channel alone, even where they share a voice");
   add_path(command, "--plot", arguments->job.plot, "Draw spectrograms of before and after")
       ->type_name("FILE.png");
   command.add_option("--jobs", arguments->threads, "Files at a time (default: one for each core)")
       ->type_name("N")
       ->check(number_in(1, 1024));
-  command.add_flag("--force", arguments->force, "Replace existing outputs (never an input)");
+  add_path(command, "--removed", arguments->job.removed, "Also write what was taken out");
+  OutputSettings& settings = arguments->job.settings;
+  command
+      .add_option_function<std::string>(
+          "--bitrate",
+          [&settings](const std::string& text) { settings.bit_rate = bit_rate_in(text); },
+          "Of lossy output, as 128k (default: the input's)")
+      ->type_name("RATE");
+  command.add_option("--gain", settings.gain_db, "Turn the output up or down")
+      ->type_name("DB")
+      ->check(number_in(-200, 60));
+  CLI::Option* const force =
+      command.add_flag("--force", arguments->force, "Replace existing outputs (never an input)");
+  command
+      .add_flag("--skip-existing", arguments->skip_existing,
+                "Leave existing outputs, to resume a folder")
+      ->excludes(force);
   command.footer(denoise_examples);
   command.callback([arguments] { run_denoise(*arguments); });
 }

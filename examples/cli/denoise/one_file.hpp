@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "files/output_file.hpp"
+#include "files/sink.hpp"
 #include "recipe.hpp"
 
 namespace clarica::cli {
@@ -11,7 +12,9 @@ namespace clarica::cli {
 struct FileJob {
   fs::path input;
   fs::path output;
-  fs::path plot{};  ///< Empty for none.
+  fs::path plot{};     ///< Empty for none.
+  fs::path removed{};  ///< For what was taken out; empty for none.
+  OutputSettings settings{};
 };
 
 /// Hears how many seconds are done, and what share that is; negative if the length is unknown.

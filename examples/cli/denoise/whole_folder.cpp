@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "denoise/one_file.hpp"
@@ -22,13 +23,15 @@ struct Task {
   std::string failure{};
 };
 
-std::vector<Task> plan_tasks(const fs::path& input, const fs::path& output) {
+std::vector<Task> plan_tasks(const FileJob& job) {
+  const auto& [input, output] = std::tie(job.input, job.output);
   std::vector<Task> tasks;
   std::map<fs::path, fs::path> sources;
   for (const fs::path& file : list_audio_files(input, output)) {
     std::error_code error;
     const std::uintmax_t bytes = fs::file_size(file, error);
-    Task task{{file, output / file.lexically_relative(input)}, error ? 0 : bytes};
+    Task task{{file, output / file.lexically_relative(input), {}, {}, job.settings},
+              error ? 0 : bytes};
     // Links in the output folder can lead two names to one file.
     const auto [first, fresh] = sources.emplace(fs::weakly_canonical(task.job.output, error), file);
     if (!fresh && !error) {
@@ -81,16 +84,20 @@ void create_folder(const fs::path& folder) {
   if (error) throw FileError(folder, "cannot create this folder: " + error.message());
 }
 
-bool denoise_folder(const fs::path& input, const fs::path& output, const EngineFactory& engines,
-                    OutputRules rules, int threads) {
+bool denoise_folder(const FileJob& job, const EngineFactory& engines, OutputRules rules,
+                    int threads, bool skip_existing) {
+  const auto& [input, output] = std::tie(job.input, job.output);
   std::error_code ignored;
   if (fs::equivalent(input, output, ignored)) {
     throw FileError(output, "is the input folder, and an input is never overwritten");
   }
-  std::vector<Task> tasks = plan_tasks(input, output);
+  std::vector<Task> tasks = plan_tasks(job);
   if (tasks.empty()) throw FileError(input, "holds no audio files");
   for (const Task& task : tasks) rules.protect(task.job.input);
   create_folder(output);
+  const std::size_t skipped = std::erase_if(tasks, [&](const Task& task) {
+    return skip_existing && task.failure.empty() && rules.is_done(task.job.output);
+  });
   run_tasks(tasks, engines, rules, threads);
 
   Progress log;
@@ -102,7 +109,8 @@ bool denoise_folder(const fs::path& input, const fs::path& output, const EngineF
   }
   log.message("Denoised " + std::to_string(tasks.size() - failed) + " of " +
               counted(tasks.size(), "file") + " into " + output.string() +
-              (failed > 0 ? "; " + std::to_string(failed) + " failed" : ""));
+              (failed > 0 ? "; " + std::to_string(failed) + " failed" : "") +
+              (skipped > 0 ? "; " + std::to_string(skipped) + " already there" : ""));
   return failed == 0;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "files/output_file.hpp"
-#include "recipe.hpp"
+#include "denoise/one_file.hpp"
 
 namespace clarica::cli {
 
@@ -9,10 +8,10 @@ namespace clarica::cli {
 /// \throws FileError if it cannot.
 void create_folder(const fs::path& folder);
 
-/// Denoises every audio file under `input` to the same name under `output`. It carries on past
-/// bad files, lists them at the end, and returns whether there were none.
-/// \throws FileError if there is no audio, or `output` cannot serve as a folder.
-bool denoise_folder(const fs::path& input, const fs::path& output, const EngineFactory& engines,
-                    OutputRules rules, int threads);
+/// Denoises every audio file under the job's input to the same name under its output. It carries on
+/// past bad files, lists them at the end, and returns whether there were none.
+/// \throws FileError if there is no audio, or the output cannot serve as a folder.
+bool denoise_folder(const FileJob& job, const EngineFactory& engines, OutputRules rules,
+                    int threads, bool skip_existing);
 
 }  // namespace clarica::cli

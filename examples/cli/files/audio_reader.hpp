@@ -6,59 +6,43 @@
 #include <span>
 #include <vector>
 
-#include "files/descriptor.hpp"
-#include "files/formats.hpp"
+#include "files/source.hpp"
 
 namespace clarica::cli {
 
-/// Streams an audio file, or "-", as interleaved floats whose full scale is 1.
+/// Streams one track of a file, or of "-", as interleaved floats whose full scale is 1.
 /// A frame is one sample of each channel. Every fault is thrown as a FileError.
 class AudioReader {
  public:
-  explicit AudioReader(const fs::path& path);
+  /// The first track.
+  explicit AudioReader(const fs::path& path) : source_(open_source(path)) {}
+
+  AudioReader(std::unique_ptr<Source> source, std::size_t track)
+      : source_(std::move(source)), track_(track) {}
 
   /// The name for messages.
-  [[nodiscard]] const fs::path& name() const { return name_; }
-  [[nodiscard]] int sample_rate() const { return info_.samplerate; }
-  [[nodiscard]] std::size_t channels() const { return static_cast<std::size_t>(info_.channels); }
+  [[nodiscard]] const fs::path& name() const { return source_->file()->name(); }
+  [[nodiscard]] int sample_rate() const { return source_->tracks()[track_].sample_rate; }
+  [[nodiscard]] std::size_t channels() const { return source_->tracks()[track_].channels; }
 
-  /// The length, unless only reading to the end can tell.
-  [[nodiscard]] std::optional<std::size_t> frames() const;
-
-  /// Whether the input is a pipe, which can be read only once.
-  [[nodiscard]] bool is_stream() const { return !file_.is_regular_file(); }
+  /// About the length, unless only reading to the end can tell.
+  [[nodiscard]] std::optional<std::size_t> frames() const {
+    return source_->tracks()[track_].frames;
+  }
 
   /// Fills `samples` with whole frames and returns that part, which is short only at the end.
-  /// An end that comes too early is a fault.
   std::span<float> read(std::span<float> samples);
-
-  /// Up to `frames` of what `read` will give next.
-  std::span<const float> preview(std::size_t frames);
 
   /// Passes over some frames.
   void skip(std::size_t frames);
 
-  /// libsndfile's view of the file, for copying its format and tags.
-  [[nodiscard]] const SF_INFO& info() const { return info_; }
-  [[nodiscard]] SNDFILE* header() const { return header_.get(); }
+  /// Whether there is no more.
+  bool is_at_end();
 
  private:
-  [[nodiscard]] Sound open(SF_INFO& info) const;
-  [[nodiscard]] Sound open_as_raw() const;
-  [[nodiscard]] Sound open_without_size();
-  [[nodiscard]] Sound checked(SNDFILE* opened) const;
-  std::size_t decode(std::span<float> samples);
-
-  fs::path name_;
-  Descriptor file_;
-  SF_INFO info_{};
-  Sound header_;
-  std::unique_ptr<Descriptor> sizeless_;  // libsndfile keeps its address.
-  Sound endless_;                         // Reads on past a length that is missing or guessed.
-  bool exact_length_ = false;
-  sf_count_t position_ = 0;
-  std::vector<float> ahead_;
-  std::size_t ahead_used_ = 0;
+  std::unique_ptr<Source> source_;
+  std::size_t track_ = 0;
+  std::span<const float> rest_;  // Of the last piece.
 };
 
 }  // namespace clarica::cli

@@ -35,7 +35,7 @@ void sample_stream(AudioReader& reader, std::size_t count, std::size_t stretch,
                    std::vector<float>& samples) {
   const std::size_t size = stretch * reader.channels();
   std::size_t spacing = 1;
-  for (std::size_t index = 0; !reader.preview(1).empty(); ++index) {
+  for (std::size_t index = 0; !reader.is_at_end(); ++index) {
     if (index % spacing == 0 && samples.size() == count * size) {
       keep_every_other(samples, size);
       spacing *= 2;
@@ -73,7 +73,7 @@ Audio read_sample(AudioReader& reader, std::size_t max_frames, std::size_t stret
   if (!length) {
     sample_stream(reader, count, stretch, audio.samples);
   } else if (*length <= max_frames) {
-    append(reader, *length, audio.samples);
+    append(reader, max_frames, audio.samples);
   } else {
     const std::size_t gap = *length / count - stretch;
     for (std::size_t i = 0; i < count; ++i) {

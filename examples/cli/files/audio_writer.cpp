@@ -1,178 +1,115 @@
 #include "files/audio_writer.hpp"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <string>
 
-#include "files/tags.hpp"
-#include "files/wav_stream.hpp"
+#include "files/container_sink.hpp"
+#include "files/formats.hpp"
+#include "files/rare_formats.hpp"
+#include "text.hpp"
 
 namespace clarica::cli {
-namespace {
 
-std::optional<std::uint64_t> expected_bytes(const AudioReader& source, int format) {
-  const std::optional<std::size_t> frames = source.frames();
-  if (!frames) return std::nullopt;
-  return std::uint64_t{*frames} * source.channels() * sample_bytes(format);
-}
-
-int choose_format(const fs::path& path, const AudioReader& source) {
-  const SF_INFO& info = source.info();
-  if (is_standard_stream(path)) {
-    if (isatty(STDOUT_FILENO) != 0) throw FileError("standard output", "is a terminal");
-    const int encoding = output_format(SF_FORMAT_WAV, info) & SF_FORMAT_SUBMASK;
-    return SF_FORMAT_RAW | SF_ENDIAN_LITTLE | encoding;
+AudioWriter::AudioWriter(const fs::path& path, const Source& source, const OutputRules& rules,
+                         const OutputSettings& settings)
+    : path_(path),
+      tracks_(source.tracks()),
+      gain_db_(settings.gain_db),
+      file_(path, rules),
+      tallies_(tracks_.size()) {
+  if (is_standard_stream(path) && isatty(STDOUT_FILENO) != 0)
+    throw FileError(file_.name(), "is a terminal");
+  if (is_rare_output(path) && tracks_.size() > 1)
+    throw FileError(path, "its format holds one audio track");
+  if (is_rare_output(path)) {
+    sink_ = open_rare_sink(path, tracks_[0], file_);
+  } else {
+    sink_ = std::make_unique<ContainerSink>(path, source, settings, file_);
   }
-  const int own = info.format & SF_FORMAT_TYPEMASK;
-  std::optional<int> wanted = format_for_extension(path);
-  if (!wanted && !source.is_stream() && extension_of(path) == extension_of(source.name())) {
-    wanted = own;
+}
+
+void AudioWriter::write(Piece piece) {
+  if (piece.other != nullptr) {
+    sink_->write(piece);
+    return;
   }
-  if (!wanted) {
-    throw FileError(path,
-                    "its extension names no format that can be written; use .wav, .flac, .ogg, "
-                    ".opus, .mp3, .aiff, .caf, .au, .w64 or .rf64");
-  }
-  const int format = output_format(*wanted, info);
-  // libsndfile counts the byte that pads AIFF to an even size as one more sample.
-  if (*wanted == SF_FORMAT_AIFF && sample_bytes(format) == 1 && info.channels == 1 &&
-      source.frames().value_or(1) % 2 == 1) {
-    return SF_FORMAT_AIFF | SF_FORMAT_PCM_16;
-  }
-  if (*wanted != SF_FORMAT_WAV) return format;
-  const int encoding = format & SF_FORMAT_SUBMASK;
-  if (own == SF_FORMAT_RF64 || expected_bytes(source, format) > max_wav_bytes) {
-    return SF_FORMAT_RF64 | encoding;
-  }
-  return own == SF_FORMAT_WAVEX || info.channels > 2 ? SF_FORMAT_WAVEX | encoding : format;
-}
-
-SF_INFO describe_output(const fs::path& path, const AudioReader& source) {
-  SF_INFO info{};
-  info.samplerate = source.sample_rate();
-  info.channels = source.info().channels;
-  info.format = choose_format(path, source);
-  return info;
-}
-
-bool has_32_bit_sizes(int format) {
-  const int container = format & SF_FORMAT_TYPEMASK;
-  return container == SF_FORMAT_WAV || container == SF_FORMAT_WAVEX || container == SF_FORMAT_AIFF;
-}
-
-sf_count_t seek_output(sf_count_t offset, int whence, void* file) {
-  return lseek(static_cast<OutputFile*>(file)->descriptor().number(), offset, whence);
-}
-
-/// Writes go through OutputFile, because `sf_close` does not report the last ones if they fail.
-SF_VIRTUAL_IO output_callbacks(bool streaming) {
-  SF_VIRTUAL_IO io{};
-  io.get_filelen = [](void* file) -> sf_count_t {
-    return static_cast<OutputFile*>(file)->descriptor().size();
-  };
-  io.seek = seek_output;
-  io.tell = [](void* file) { return seek_output(0, SEEK_CUR, file); };
-  io.write = [](const void* bytes, sf_count_t count, void* file) -> sf_count_t {
-    const std::string_view view(static_cast<const char*>(bytes), static_cast<std::size_t>(count));
-    return static_cast<OutputFile*>(file)->write(view) ? count : 0;
-  };
-  if (streaming) {
-    io.get_filelen = io.tell = [](void* /*file*/) -> sf_count_t { return 0; };
-    io.seek = [](sf_count_t /*offset*/, int /*whence*/, void* /*file*/) -> sf_count_t { return 0; };
-  }
-  return io;
-}
-
-}  // namespace
-
-std::int32_t quantise(float sample, int bits) {
-  const auto full = static_cast<double>(std::int64_t{1} << (bits - 1));
-  const double limited = std::min(std::max(-full, sample * full), full - 1);
-  const auto rounded = static_cast<std::int64_t>(limited + std::copysign(0.5, limited));
-  return static_cast<std::int32_t>(rounded * (std::int64_t{1} << (32 - bits)));
-}
-
-AudioWriter::AudioWriter(const fs::path& path, const AudioReader& source, const OutputRules& rules)
-    : streaming_(is_standard_stream(path)),
-      info_(describe_output(path, source)),
-      file_(path, rules) {
-  open_sound();
-  if (streaming_) {
-    const Descriptor& out = file_.descriptor();
-    if (out.is_regular_file() && (fcntl(out.number(), F_GETFL) & O_APPEND) == 0) {
-      header_position_ = lseek(out.number(), 0, SEEK_CUR);
+  if (piece.samples.empty()) return;
+  Tally& tally = tallies_[piece.track];
+  tally.samples += piece.samples.size();
+  samples_.resize(piece.samples.size());
+  const auto gain = static_cast<float>(std::pow(10, gain_db_ / 20));
+  std::ranges::transform(piece.samples, samples_.begin(), [=](float x) { return gain * x; });
+  if (const Encoding encoding = sink_->storage(piece.track).encoding;
+      encoding.kind == Encoding::Kind::integer) {
+    // A float has 24 bits, so the top of a deeper range is the float under 1.
+    const float steps = std::ldexp(1.0F, encoding.bits - 1);
+    const float top = 1 - std::ldexp(1.0F, std::max(1 - encoding.bits, -24));
+    for (float& x : samples_) {
+      tally.clipped += std::abs(x) > 1 ? 1 : 0;
+      tally.peak = std::max(tally.peak, std::abs(x));
+      x = std::clamp(std::rint(x * steps) / steps, -1.0F, top);
     }
-    file_.write(wav_stream_header(info_, expected_bytes(source, info_.format)));
-  } else {
-    // The peak chunk holds the time of day, so equal runs would give unequal files.
-    sf_command(sound_.get(), SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
-    copy_tags(source.header(), sound_.get(), info_.channels);
+  }
+  piece.samples = samples_;
+  sink_->write(piece);
+}
+
+/// Audio that was within full scale overshoots it a little once it is filtered or coded, and there
+/// it saturates. Floats may lie anywhere, and are not to be cut.
+void AudioWriter::require_unclipped(std::size_t track) const {
+  const Tally& tally = tallies_[track];
+  const Encoding::Kind kind = tracks_[track].encoding.kind;
+  const double over_db = 20 * std::log10(std::max(tally.peak, 1.0F));
+  const bool often = tally.clipped * (kind == Encoding::Kind::lossy ? 100 : 1000) > tally.samples;
+  const bool anywhere = kind == Encoding::Kind::floating || gain_db_ > 0;
+  if (anywhere ? over_db > 0.5 || often : kind == Encoding::Kind::lossy && often) {
+    throw FileError(file_.name(), "its integers would clip " + counted(tally.clipped, "sample") +
+                                      " that peak " + fixed(over_db, 1) +
+                                      " dB over full scale; add --gain " +
+                                      fixed(std::floor(10 * (gain_db_ - over_db)) / 10, 1));
   }
 }
 
-void AudioWriter::open_sound() {
-  SF_VIRTUAL_IO io = output_callbacks(streaming_);
-  SF_INFO info = info_;
-  const std::scoped_lock lock(sound_opening_mutex());
-  sound_.reset(sf_open_virtual(&io, SFM_WRITE, &info, &file_));
-  file_.check();
-  if (sound_) return;
-  const bool vague = sf_error(nullptr) == SF_ERR_UNRECOGNISED_FORMAT;
-  throw FileError(file_.name(), "its format cannot hold " + std::to_string(info_.channels) +
-                                    " channel(s) at " + std::to_string(info_.samplerate) + " Hz" +
-                                    (vague ? "" : std::string(": ") + sf_strerror(nullptr)));
-}
-
-void AudioWriter::write(std::span<const float> samples) {
-  if (samples.empty()) return;
-  bytes_ += samples.size() * std::max(sample_bytes(info_.format), 1);
-  if (bytes_ > max_wav_bytes && has_32_bit_sizes(info_.format)) {
-    throw FileError(file_.name(), "would pass its format's limit of 4 GiB; use .flac or .rf64");
+void AudioWriter::read_back() const {
+  std::vector<std::size_t> samples(tracks_.size());
+  std::vector<Track> found;
+  try {
+    const std::unique_ptr<Source> source =
+        open_source(std::make_shared<InputFile>(file_.partial_path(), path_), path_);
+    found = source->tracks();
+    samples.resize(found.size());
+    while (const std::optional<Piece> piece = source->next())
+      samples[piece->track] += piece->samples.size();
+  } catch (const FileError& error) {
+    throw FileError(file_.name(), std::string("would not read back whole; use another format (") +
+                                      error.what() + ")");
   }
-  const auto count = static_cast<sf_count_t>(samples.size());
-  sf_count_t written = 0;
-  if (const int bits = integer_bits(info_.format); bits > 0) {
-    // libsndfile's own conversion wraps by default, and rounds down once it is told to clip.
-    integers_.resize(samples.size());
-    std::ranges::transform(samples, integers_.begin(), [=](float x) { return quantise(x, bits); });
-    written = sf_write_int(sound_.get(), integers_.data(), count);
-  } else {
-    written = sf_write_float(sound_.get(), samples.data(), count);
+  bool whole = found.size() == tracks_.size();
+  for (std::size_t i = 0; whole && i < found.size(); ++i) {
+    const Track& track = tracks_[i];
+    const std::size_t written = tallies_[i].samples;
+    const std::size_t padding = sink_->storage(i).padding * track.channels;
+    const bool placed = track.channels <= 2 || track.speakers == 0 || found[i].speakers == 0 ||
+                        are_same_places(track.speakers, found[i].speakers);
+    whole = found[i].sample_rate == track.sample_rate && found[i].channels == track.channels &&
+            placed && samples[i] >= written && samples[i] <= written + padding;
   }
-  file_.check();
-  if (written != count) {
-    throw FileError(file_.name(), std::string("cannot write: ") + sf_strerror(sound_.get()));
+  if (!whole) {
+    throw FileError(file_.name(),
+                    "its format would change the length, the rate or the channels of the audio; "
+                    "use .wav or .flac");
   }
 }
 
-void AudioWriter::complete_stream() {
-  if (!header_position_) return;
-  if (bytes_ % 2 != 0) file_.write(std::string(1, '\0'));
-  const sf_count_t end = seek_output(0, SEEK_CUR, &file_);
-  seek_output(*header_position_, SEEK_SET, &file_);
-  file_.write(wav_stream_header(info_, bytes_));
-  seek_output(end, SEEK_SET, &file_);
-}
-
-void AudioWriter::commit() {
-  if (bytes_ == 0 && (info_.format & SF_FORMAT_SUBMASK) == SF_FORMAT_OPUS) {
-    throw FileError(file_.name(), "the input has no samples, and an Opus file needs some");
-  }
-  // FLAC and MP3 get their header only with the first sample, and Ogg would get it twice.
-  if (bytes_ == 0 && (info_.format & SF_FORMAT_TYPEMASK) != SF_FORMAT_OGG) {
-    sf_command(sound_.get(), SFC_UPDATE_HEADER_NOW, nullptr, 0);
-  }
-  const int status = sf_close(sound_.release());
-  complete_stream();
-  file_.check();
-  if (status != SF_ERR_NO_ERROR) {
-    throw FileError(file_.name(), std::string("cannot write: ") + sf_error_number(status));
-  }
-  file_.commit();
+void AudioWriter::finish() {
+  for (std::size_t track = 0; track < tracks_.size(); ++track) require_unclipped(track);
+  sink_->finish();
+  const bool any =
+      std::ranges::any_of(tallies_, [](const Tally& tally) { return tally.samples > 0; });
+  if (any && !is_standard_stream(path_)) read_back();
 }
 
 }  // namespace clarica::cli

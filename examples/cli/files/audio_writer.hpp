@@ -1,43 +1,48 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <span>
+#include <cstddef>
+#include <memory>
 #include <vector>
 
-#include "files/audio_reader.hpp"
 #include "files/output_file.hpp"
+#include "files/sink.hpp"
 
 namespace clarica::cli {
 
-/// Rounds a sample to a depth of 8 to 32 bits and saturates. The result fills the top of 32 bits.
-std::int32_t quantise(float sample, int bits);
-
-/// Streams audio to a file that appears whole or not at all, or as WAV to "-".
+/// Writes a source's pieces to a file that appears whole or not at all, or as WAV to "-".
 /// Every fault is thrown as a FileError.
 class AudioWriter {
  public:
-  /// The format follows the extension. Rate and channels are those of `source`, and so are the
-  /// depth and tags where the format allows.
-  AudioWriter(const fs::path& path, const AudioReader& source, const OutputRules& rules);
+  /// The format follows the extension. The source must outlive the writer.
+  AudioWriter(const fs::path& path, const Source& source, const OutputRules& rules,
+              const OutputSettings& settings = {});
 
-  /// Appends whole interleaved frames, whose full scale is 1.
-  void write(std::span<const float> samples);
+  void write(Piece piece);
 
-  /// Completes the file and gives it its name.
-  void commit();
+  /// Completes the file, and reads it back: each track must be there, as long as it was written and
+  /// with its channels in place.
+  void finish();
+
+  /// Gives a finished file its name.
+  void commit() { file_.commit(); }
 
  private:
-  void open_sound();
-  void complete_stream();
+  struct Tally {
+    std::size_t samples = 0;
+    std::size_t clipped = 0;
+    float peak = 0;
+  };
 
-  bool streaming_;
-  SF_INFO info_;
+  void require_unclipped(std::size_t track) const;
+  void read_back() const;
+
+  fs::path path_;
+  std::vector<Track> tracks_;
+  double gain_db_;
   OutputFile file_;
-  Sound sound_;
-  std::optional<off_t> header_position_;  // Of a stream that goes to a regular file.
-  std::uint64_t bytes_ = 0;
-  std::vector<std::int32_t> integers_;
+  std::unique_ptr<Sink> sink_;
+  std::vector<Tally> tallies_;
+  std::vector<float> samples_;
 };
 
 }  // namespace clarica::cli

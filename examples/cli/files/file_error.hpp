@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cctype>
 #include <cerrno>
 #include <filesystem>
 #include <stdexcept>
@@ -20,6 +21,13 @@ class FileError : public std::runtime_error {
 /// The system's words for an error number.
 inline std::string system_message(int number = errno) {
   return std::generic_category().message(number);
+}
+
+/// A path's extension in lower case, without the dot.
+inline std::string extension_of(const fs::path& path) {
+  std::string text = path.extension().string().erase(0, 1);
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
 }
 
 /// Whether a path stands for standard input or output.

@@ -2,104 +2,148 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <map>
-#include <vector>
+#include <string>
 
 namespace clarica::cli {
 namespace {
 
-struct Encoding {
-  int code;
-  int bits;   // 0 for floating point.
-  int bytes;  // 0 for blocks.
-};
-
-/// The encodings that keep a signal's exact length. ADPCM and GSM pad it to whole blocks.
-constexpr auto encodings = std::to_array<Encoding>({{SF_FORMAT_PCM_U8, 8, 1},
-                                                    {SF_FORMAT_PCM_S8, 8, 1},
-                                                    {SF_FORMAT_PCM_16, 16, 2},
-                                                    {SF_FORMAT_PCM_24, 24, 3},
-                                                    {SF_FORMAT_PCM_32, 32, 4},
-                                                    {SF_FORMAT_FLOAT, 0, 4},
-                                                    {SF_FORMAT_DOUBLE, 0, 8},
-                                                    {SF_FORMAT_ULAW, 16, 1},
-                                                    {SF_FORMAT_ALAW, 16, 1},
-                                                    {SF_FORMAT_ALAC_16, 16, 0},
-                                                    {SF_FORMAT_ALAC_20, 20, 0},
-                                                    {SF_FORMAT_ALAC_24, 24, 0},
-                                                    {SF_FORMAT_ALAC_32, 32, 0},
-                                                    {SF_FORMAT_DPCM_16, 16, 0},
-                                                    {SF_FORMAT_VORBIS, 0, 0},
-                                                    {SF_FORMAT_OPUS, 0, 0},
-                                                    {SF_FORMAT_MPEG_LAYER_III, 0, 0}});
-
-Encoding encoding_of(int format) {
-  for (const Encoding& encoding : encodings) {
-    if (encoding.code == (format & SF_FORMAT_SUBMASK)) return encoding;
-  }
-  return {SF_FORMAT_PCM_16, 16, 0};
+/// PCM in either byte order: the track's own depth, then deeper, then shallower.
+std::vector<AVCodecID> plain_codecs(Encoding encoding) {
+  std::vector<AVCodecID> ids;
+  const auto add = [&](bool wanted, AVCodecID first, AVCodecID second) {
+    if (wanted) ids.insert(ids.end(), {first, second});
+  };
+  const bool floating = encoding.kind == Encoding::Kind::floating;
+  add(floating && encoding.bits > 32, AV_CODEC_ID_PCM_F64LE, AV_CODEC_ID_PCM_F64BE);
+  add(floating, AV_CODEC_ID_PCM_F32LE, AV_CODEC_ID_PCM_F32BE);
+  add(encoding.bits > 24, AV_CODEC_ID_PCM_S32LE, AV_CODEC_ID_PCM_S32BE);
+  add(encoding.bits > 16, AV_CODEC_ID_PCM_S24LE, AV_CODEC_ID_PCM_S24BE);
+  add(encoding.bits == 8, AV_CODEC_ID_PCM_S8, AV_CODEC_ID_PCM_U8);
+  add(true, AV_CODEC_ID_PCM_S16LE, AV_CODEC_ID_PCM_S16BE);
+  return ids;
 }
 
-/// Encodings for a copy, best first.
-std::vector<int> preferences(int source, int container) {
-  const Encoding own = encoding_of(source);
-  std::vector<int> codes;
-  // libsndfile claims MP3 within WAV, but only reads it.
-  if (own.code != SF_FORMAT_MPEG_LAYER_III) codes.push_back(own.code);
-  if (own.bits == 8) codes.insert(codes.end(), {SF_FORMAT_PCM_S8, SF_FORMAT_PCM_U8});
-  if (own.bits > 24) codes.push_back(SF_FORMAT_PCM_32);
-  if (own.code == SF_FORMAT_DOUBLE) codes.push_back(SF_FORMAT_FLOAT);
-  if (own.bits > 16 || own.bytes > 2) codes.push_back(SF_FORMAT_PCM_24);
-  codes.insert(codes.end(), {SF_FORMAT_PCM_16, SF_FORMAT_VORBIS});
-  if (container == SF_FORMAT_MPEG) codes.push_back(SF_FORMAT_MPEG_LAYER_III);
-  return codes;
-}
+bool is_plain(AVCodecID id) { return std::string_view(avcodec_get_name(id)).starts_with("pcm_"); }
+
+/// Vorbis and Opus have one layout for each count of channels (RFC 7845, section 5.1.1.2).
+constexpr std::array<std::uint64_t, 8> vorbis_layouts{
+    AV_CH_LAYOUT_MONO,    AV_CH_LAYOUT_STEREO,       AV_CH_LAYOUT_SURROUND,
+    AV_CH_LAYOUT_QUAD,    AV_CH_LAYOUT_5POINT0_BACK, AV_CH_LAYOUT_5POINT1_BACK,
+    AV_CH_LAYOUT_6POINT1, AV_CH_LAYOUT_7POINT1};
 
 }  // namespace
 
-std::mutex& sound_opening_mutex() {
-  static std::mutex mutex;
-  return mutex;
+const AVOutputFormat* format_for_extension(const fs::path& path) {
+  static const std::map<std::string, std::string> others{{"wave", "wav"}, {"bwf", "wav"},
+                                                         {"rf64", "wav"}, {"snd", "au"},
+                                                         {"oga", "ogg"},  {"weba", "webm"}};
+  const std::string extension = extension_of(path);
+  const auto other = others.find(extension);
+  const AVOutputFormat* const format = av_guess_format(
+      nullptr, ("a." + (other == others.end() ? extension : other->second)).c_str(), nullptr);
+  // Some write several files, and some write samples with nothing to say what they are.
+  const bool serves = format != nullptr && format->audio_codec != AV_CODEC_ID_NONE &&
+                      (format->flags & AVFMT_NOFILE) == 0 &&
+                      !av::is_among(format->name, "ffmetadata,u8,s8,s16le,u16le,alaw,mulaw");
+  return serves ? format : nullptr;
 }
 
-std::string extension_of(const fs::path& path) {
-  std::string text = path.extension().string().erase(0, 1);
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return text;
-}
-
-std::optional<int> format_for_extension(const fs::path& path) {
-  static const std::map<std::string, int> formats{
-      {"wav", SF_FORMAT_WAV},   {"wave", SF_FORMAT_WAV},
-      {"bwf", SF_FORMAT_WAV},   {"rf64", SF_FORMAT_RF64},
-      {"w64", SF_FORMAT_W64},   {"flac", SF_FORMAT_FLAC},
-      {"ogg", SF_FORMAT_OGG},   {"opus", SF_FORMAT_OGG | SF_FORMAT_OPUS},
-      {"oga", SF_FORMAT_OGG},   {"mp3", SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III},
-      {"aif", SF_FORMAT_AIFF},  {"aiff", SF_FORMAT_AIFF},
-      {"aifc", SF_FORMAT_AIFF}, {"caf", SF_FORMAT_CAF},
-      {"au", SF_FORMAT_AU},     {"snd", SF_FORMAT_AU},
-      {"sph", SF_FORMAT_NIST},  {"nist", SF_FORMAT_NIST},
-      {"voc", SF_FORMAT_VOC}};
-  const auto found = formats.find(extension_of(path));
-  return found == formats.end() ? std::nullopt : std::optional(found->second);
-}
-
-int output_format(int wanted, const SF_INFO& source) {
-  if ((wanted & SF_FORMAT_SUBMASK) != 0) return wanted;
-  // One channel asks only about the encoding; opening the file judges the rest.
-  SF_INFO trial{};
-  trial.samplerate = source.samplerate;
-  trial.channels = 1;
-  for (const int code : preferences(source.format, wanted)) {
-    trial.format = wanted | code;
-    if (sf_format_check(&trial) != 0) return trial.format;
+const AVOutputFormat& output_format(const fs::path& path, const Demuxer* input) {
+  const AVOutputFormat* format = format_for_extension(is_standard_stream(path) ? "a.wav" : path);
+  if (format == nullptr && input != nullptr &&
+      extension_of(path) == extension_of(input->file()->name())) {
+    const std::string names = input->container().iformat->name;
+    format = av_guess_format(input->is("mov") ? "mp4" : names.substr(0, names.find(',')).c_str(),
+                             nullptr, nullptr);
   }
-  return wanted | (source.format & SF_FORMAT_SUBMASK);
+  if (format == nullptr) {
+    throw FileError(
+        path,
+        "its extension names no format that can be written; use .wav, .flac, .m4a, .mp3, "
+        ".ogg, .opus, .mp4, .mkv or another that FFmpeg writes");
+  }
+  return *format;
 }
 
-int sample_bytes(int format) { return encoding_of(format).bytes; }
+std::vector<const AVCodec*> encoders_for(const AVOutputFormat& format, const fs::path& path,
+                                         const Track& track, AVCodecID own) {
+  const auto holds = [&](AVCodecID id) {
+    return avformat_query_codec(&format, id, FF_COMPLIANCE_NORMAL) == 1;
+  };
+  std::vector<AVCodecID> ids;
+  if (av::is_among(format.name, "ogg")) {
+    const bool keep =
+        own == AV_CODEC_ID_OPUS || (own == AV_CODEC_ID_FLAC && extension_of(path) == "oga");
+    ids = {keep ? own : AV_CODEC_ID_VORBIS};
+  } else if (is_plain(format.audio_codec)) {
+    // Block codecs would pad the length, so they become PCM.
+    if (own == AV_CODEC_ID_PCM_ALAW || own == AV_CODEC_ID_PCM_MULAW) ids = {own};
+    const std::vector<AVCodecID> plain = plain_codecs(track.encoding);
+    ids.insert(ids.end(), plain.begin(), plain.end());
+    // AIFF and CAF also take the other byte order, which fewer programs read.
+    std::erase_if(ids, [&](AVCodecID id) {
+      const std::string_view name = avcodec_get_name(id);
+      return !holds(id) || (name.ends_with("le") && av::is_among(format.name, "aiff,caf"));
+    });
+    ids.push_back(format.audio_codec);
+  } else {
+    // MPEG's streams cannot be asked, and MP3's muxer claims what its cover art may be.
+    const bool is_mpeg = av::is_among(format.name, "mpegts,mpeg,vob") &&
+                         av::is_among(avcodec_get_name(own), "aac,mp3,mp2,ac3,eac3");
+    if (holds(own) || is_mpeg) ids = {own};
+    ids.push_back(format.audio_codec);
+    if (holds(AV_CODEC_ID_VORBIS)) ids.push_back(AV_CODEC_ID_VORBIS);
+  }
+  std::vector<const AVCodec*> encoders;
+  for (const AVCodecID id : ids) {
+    // Speex would come out late, by a delay that nothing states.
+    const AVCodec* const encoder = id == AV_CODEC_ID_SPEEX ? nullptr : avcodec_find_encoder(id);
+    if (encoder != nullptr && (encoder->capabilities & AV_CODEC_CAP_EXPERIMENTAL) == 0)
+      encoders.push_back(encoder);
+  }
+  return encoders;
+}
 
-int integer_bits(int format) { return encoding_of(format).bits; }
+bool plays_delay(const char* format, AVCodecID codec) {
+  const bool has_xing_frame = av::is_among(format, "mp3") && codec == AV_CODEC_ID_MP3;
+  return !av::is_among(format, "mp4,mov,ipod,3gp,3g2") && !has_xing_frame &&
+         !av::is_among(avcodec_get_name(codec), "opus,vorbis");
+}
+
+bool are_same_places(std::uint64_t speakers, std::uint64_t others) {
+  const auto at_back = [](std::uint64_t mask) {
+    constexpr std::uint64_t side = AV_CH_SIDE_LEFT | AV_CH_SIDE_RIGHT;
+    constexpr std::uint64_t back = AV_CH_BACK_LEFT | AV_CH_BACK_RIGHT;
+    return (mask & (side | back | AV_CH_BACK_CENTER)) == side ? mask ^ side ^ back : mask;
+  };
+  return at_back(speakers) == at_back(others);
+}
+
+std::optional<std::uint64_t> speakers_for(const AVCodec& encoder, const Track& track) {
+  const bool named = track.speakers != 0 && track.channels > 2;
+  if (encoder.id == AV_CODEC_ID_VORBIS || encoder.id == AV_CODEC_ID_OPUS) {
+    if (track.channels > vorbis_layouts.size())
+      return named ? std::nullopt : std::optional<std::uint64_t>(0);
+    const std::uint64_t only = vorbis_layouts[track.channels - 1];
+    return !named || are_same_places(only, track.speakers) ? std::optional(only) : std::nullopt;
+  }
+  if (track.channels <= 2) return vorbis_layouts[track.channels - 1];
+  std::optional<std::uint64_t> found;
+  for (const AVChannelLayout* layout = encoder.ch_layouts;
+       layout != nullptr && layout->nb_channels > 0; ++layout) {
+    if (layout->u.mask == track.speakers) return track.speakers;
+    const bool fits = named ? are_same_places(layout->u.mask, track.speakers)
+                            : std::cmp_equal(layout->nb_channels, track.channels);
+    if (fits && !found) found = layout->u.mask;
+  }
+  // AAC writes side speakers in a form that reads back with no layout.
+  if (encoder.id == AV_CODEC_ID_AAC && track.channels <= vorbis_layouts.size() &&
+      track.channels > 4 &&
+      (!named || are_same_places(vorbis_layouts[track.channels - 1], track.speakers))) {
+    return vorbis_layouts[track.channels - 1];
+  }
+  return encoder.ch_layouts != nullptr ? found : track.speakers;
+}
 
 }  // namespace clarica::cli

@@ -1,42 +1,34 @@
 #pragma once
 
-#include <sndfile.h>
+#include <cstdint>
+#include <vector>
 
-#include <memory>
-#include <mutex>
-#include <optional>
-#include <string>
+#include "files/demuxer.hpp"
+#include "files/source.hpp"
 
-#include "files/file_error.hpp"
+// What to write an output as.
 
 namespace clarica::cli {
 
-/// Closes a libsndfile handle.
-struct CloseSound {
-  void operator()(SNDFILE* sound) const { sf_close(sound); }
-};
+/// The container that a path's extension names; null if it names none that holds audio.
+const AVOutputFormat* format_for_extension(const fs::path& path);
 
-/// Owns a libsndfile handle.
-using Sound = std::unique_ptr<SNDFILE, CloseSound>;
+/// That, or the input's own for an output with the same extension. "-" is WAV.
+/// \throws FileError if there is none.
+const AVOutputFormat& output_format(const fs::path& path, const Demuxer* input);
 
-/// Hold this while opening a sound and asking why that failed: libsndfile keeps the cause in a
-/// global.
-std::mutex& sound_opening_mutex();
+/// Encoders that could serve a track there, best first: its own, and then the nearest.
+std::vector<const AVCodec*> encoders_for(const AVOutputFormat& format, const fs::path& path,
+                                         const Track& track, AVCodecID own);
 
-/// A path's extension in lower case, without the dot.
-std::string extension_of(const fs::path& path);
+/// The speakers that an encoder would take these for, if it would leave each in its place.
+/// 0 stands for none named.
+std::optional<std::uint64_t> speakers_for(const AVCodec& encoder, const Track& track);
 
-/// The libsndfile container that an extension names, with the codec if it names that too.
-std::optional<int> format_for_extension(const fs::path& path);
+/// Whether a format plays the samples that this codec puts first, having no way to mark them.
+bool plays_delay(const char* format, AVCodecID codec);
 
-/// The format for a copy of `source` in the `wanted` container: the source's own encoding where
-/// that fits, or else the nearest depth. `wanted` may name a codec.
-int output_format(int wanted, const SF_INFO& source);
-
-/// The bytes of one sample, or 0 if the encoding packs samples into blocks.
-int sample_bytes(int format);
-
-/// The bits to which samples are rounded, or 0 if the encoding takes floating point.
-int integer_bits(int format);
+/// Side and back speakers count as the same, unless there are both.
+bool are_same_places(std::uint64_t speakers, std::uint64_t others);
 
 }  // namespace clarica::cli

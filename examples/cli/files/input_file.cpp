@@ -3,73 +3,72 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <array>
-#include <string>
-#include <thread>
+#include <algorithm>
 #include <vector>
 
 #include "files/partial_files.hpp"
 
 namespace clarica::cli {
-namespace {
 
-/// Writes `head`, then passes on whatever arrives, as soon as it does.
-bool copy(const std::string& head, const Descriptor& from, const Descriptor& to) {
-  std::vector<char> buffer(std::size_t{1} << 16U);
-  for (std::string_view bytes = head; !bytes.empty();) {
-    if (!to.write(bytes)) return false;
-    const ssize_t count = read(from.number(), buffer.data(), buffer.size());
-    if (count < 0) return false;
-    bytes = {buffer.data(), static_cast<std::size_t>(count)};
+InputFile::InputFile(const fs::path& path, fs::path name)
+    : name_(std::move(name)),
+      file_(is_standard_stream(path) ? dup(STDIN_FILENO)
+                                     : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+  if (!file_.is_open()) throw FileError(name_, "cannot read: " + system_message());
+  if (isatty(file_.number()) != 0) throw FileError(name_, "is a terminal; pipe audio into it");
+  if (file_.is_regular_file()) {
+    start_ = lseek(file_.number(), 0, SEEK_CUR);
+    size_ = file_.size() - start_;
   }
-  return true;
+  errno = 0;
+  const std::string magic = peek(0, 4);
+  if (magic.empty())
+    throw FileError(name_, errno == 0 ? "is empty" : "cannot read: " + system_message());
+  if (is_stream() && magic != "RIFF" && magic != ".snd") spool();
+  if (is_stream() && magic == "RIFF" && peek(8, 4) != "WAVE") spool();
 }
 
-/// A pipe cannot take back the bytes that were looked at, so a new pipe repeats them.
-Descriptor relay(std::string head, Descriptor source) {
-  std::array<int, 2> ends{};
-  if (pipe(ends.data()) != 0) return Descriptor();
-  std::thread(copy, std::move(head), std::move(source), Descriptor(ends[1])).detach();
-  return Descriptor(ends[0]);
-}
-
-Descriptor spool(const std::string& head, const Descriptor& source) {
+void InputFile::spool() {
   const fs::path folder = fs::temp_directory_path();
   const PartialFilePointer partial = create_partial_file(folder / "input");
-  Descriptor file(partial ? dup(fileno(partial->stream())) : -1);
+  Descriptor copy(partial ? dup(fileno(partial->stream())) : -1);
   if (partial) unlink(partial->path().c_str());
-  if (!file.is_open() || !copy(head, source, file)) {
-    throw FileError(folder, "cannot hold a copy of the piped input: " + system_message());
+  std::vector<char> buffer(std::size_t{1} << 16U);
+  std::int64_t size = 0;
+  for (std::int64_t count = 1; count > 0; size += count) {
+    count = copy.is_open() ? read(size, buffer) : -1;
+    if (count < 0 || !copy.write({buffer.data(), static_cast<std::size_t>(count)})) {
+      throw FileError(folder, "cannot hold a copy of the piped input: " + system_message());
+    }
   }
-  lseek(file.number(), 0, SEEK_SET);
-  return file;
+  file_ = std::move(copy);
+  size_ = size;
 }
 
-}  // namespace
-
-fs::path input_name(const fs::path& path) {
-  return is_standard_stream(path) ? "standard input" : path;
+std::string InputFile::peek(std::int64_t offset, std::size_t count) {
+  if (!is_stream()) {
+    std::string bytes(std::min<std::size_t>(count, std::max<std::int64_t>(size() - offset, 0)),
+                      '\0');
+    bytes.resize(std::max<std::int64_t>(read(offset, bytes), 0));
+    return bytes;
+  }
+  const std::size_t end = std::min<std::size_t>(offset + count, std::size_t{16} << 20U);
+  if (const std::size_t held = head_.size(); held < end && passed_ == std::ssize(head_)) {
+    head_.resize(end);
+    head_.resize(held + file_.read(std::span(head_).subspan(held)));
+    passed_ = std::ssize(head_);
+  }
+  return head_.substr(std::min<std::size_t>(offset, head_.size()), count);
 }
 
-Descriptor open_input(const fs::path& path) {
-  const fs::path name = input_name(path);
-  Descriptor file(is_standard_stream(path) ? dup(STDIN_FILENO)
-                                           : open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file.is_open()) throw FileError(name, "cannot read: " + system_message());
-  if (isatty(file.number()) != 0) throw FileError(name, "is a terminal; pipe audio into it");
-
-  std::string head(4, '\0');
-  errno = 0;
-  head.resize(file.read(head));
-  if (head.empty()) {
-    throw FileError(name, errno == 0 ? "is empty" : "cannot read: " + system_message());
+std::int64_t InputFile::read(std::int64_t offset, std::span<char> buffer) noexcept {
+  if (!is_stream()) return pread(file_.number(), buffer.data(), buffer.size(), start_ + offset);
+  if (offset < std::ssize(head_)) {
+    return static_cast<std::int64_t>(head_.copy(buffer.data(), buffer.size(), offset));
   }
-  if (file.is_regular_file()) {
-    lseek(file.number(), -static_cast<off_t>(head.size()), SEEK_CUR);
-    return file;
-  }
-  const bool streams = head == "RIFF" || head == "RIFX" || head == ".snd";
-  return streams ? relay(head, std::move(file)) : spool(head, file);
+  const ssize_t count = ::read(file_.number(), buffer.data(), buffer.size());
+  passed_ += std::max<ssize_t>(count, 0);
+  return count;
 }
 
 }  // namespace clarica::cli

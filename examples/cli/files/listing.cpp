@@ -1,18 +1,18 @@
 #include "files/listing.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
-#include <set>
 #include <string>
 
 #include "files/formats.hpp"
 #include "files/partial_files.hpp"
+#include "files/rare_formats.hpp"
 
 namespace clarica::cli {
 namespace {
 
 bool is_audio(const fs::directory_entry& entry) {
-  // libsndfile cannot read these. To skip them would hide that recordings were left out.
-  static const std::set<std::string> unreadable{"aac", "ac3", "amr", "ape", "m4a", "wma", "wv"};
   const fs::path& path = entry.path();
   std::error_code ignored;
   // macOS leaves "._name.wav" beside "name.wav".
@@ -20,10 +20,22 @@ bool is_audio(const fs::directory_entry& entry) {
       path.filename().string().starts_with("._")) {
     return false;
   }
-  if (format_for_extension(path) || unreadable.contains(extension_of(path))) return true;
-  SF_INFO info{};
-  const std::scoped_lock lock(sound_opening_mutex());
-  return Sound(sf_open(path.c_str(), SFM_READ, &info)) != nullptr;
+  const AVOutputFormat* const named = format_for_extension(path);
+  // A format for pictures too may have no sound.
+  if (named != nullptr &&
+      (named->video_codec == AV_CODEC_ID_NONE || named->video_codec == AV_CODEC_ID_PNG))
+    return true;
+  if (access(path.c_str(), R_OK) != 0) return named != nullptr || entry.is_regular_file(ignored);
+  try {
+    return open_source(path) != nullptr;
+  } catch (const NoAudio&) {
+    return false;
+  } catch (const UnknownFormat&) {
+    // TypeScript has the extension of an MPEG transport stream.
+    return named != nullptr && extension_of(path) != "ts";
+  } catch (const FileError&) {
+    return named != nullptr || (entry.file_size(ignored) > 0 && !is_rare_input(path));
+  }
 }
 
 /// `barred` holds the folders that lead here, so that a loop of links ends.

@@ -43,6 +43,11 @@ void OutputRules::protect(const fs::path& input) {
   if (status && S_ISREG(status->st_mode)) inputs_.emplace(status->st_dev, status->st_ino);
 }
 
+bool OutputRules::is_done(const fs::path& output) const {
+  const auto status = status_of(output, -1);
+  return status && S_ISREG(status->st_mode) && !inputs_.contains({status->st_dev, status->st_ino});
+}
+
 void OutputRules::check(const fs::path& output) const {
   const auto status = status_of(output, STDOUT_FILENO);
   if (status && inputs_.contains({status->st_dev, status->st_ino})) {

@@ -26,6 +26,9 @@ class OutputRules {
   /// \throws FileError if `output` is an input, may not be replaced, or has no writable folder.
   void check(const fs::path& output) const;
 
+  /// Whether an earlier run could have written this: a regular file that is no input.
+  [[nodiscard]] bool is_done(const fs::path& output) const;
+
   [[nodiscard]] bool force() const { return force_; }
 
  private:
@@ -47,6 +50,9 @@ class OutputFile {
   /// The name for messages.
   [[nodiscard]] const fs::path& name() const { return name_; }
   [[nodiscard]] const Descriptor& descriptor() const { return file_; }
+
+  /// Where it lies until `commit`. Standard output has no such place.
+  [[nodiscard]] const fs::path& partial_path() const { return partial_->path(); }
 
   /// Returns whether all writes so far succeeded. It does not throw, so C libraries may call it.
   bool write(std::string_view bytes) noexcept;

@@ -11,7 +11,7 @@ namespace {
 
 constexpr int panel_left = 90;
 constexpr int panel_width = 1000;
-constexpr int panel_height = 256;
+constexpr int panel_height = Spectrogram::rows;
 constexpr int title_height = 40;
 constexpr int panels_bottom = 2 * (title_height + panel_height);
 constexpr double shown_range_db = 80;
@@ -38,7 +38,7 @@ double loudest_db(const Spectrogram& spectrogram) {
   float loudest = 0;
   for (int x = 0; x < panel_width; ++x) {
     for (int y = 0; y < panel_height; ++y) {
-      loudest = std::max(loudest, spectrogram.power(x, panel_width, y, panel_height));
+      loudest = std::max(loudest, spectrogram.power(x, panel_width, y));
     }
   }
   return loudest > 0 ? decibels(loudest) : 0;
@@ -49,15 +49,16 @@ void draw_panel(Canvas& canvas, const Spectrogram& spectrogram, const std::strin
   canvas.write(title, panel_left, bottom - panel_height - 16, 0);
   for (int x = 0; x < panel_width; ++x) {
     for (int y = 0; y < panel_height; ++y) {
-      const double level = decibels(spectrogram.power(x, panel_width, y, panel_height));
+      const double level = decibels(spectrogram.power(x, panel_width, y));
       canvas.fill(panel_left + x, bottom - 1 - y, 1, 1, heat((level - floor_db) / shown_range_db));
     }
   }
-  const double highest = spectrogram.sample_rate() / 2000.0;
-  for (const double kilohertz : axis_ticks(0, highest, 5)) {
-    const int y = bottom - 1 - along(kilohertz / highest, panel_height);
+  for (const double hertz : {0, 50, 100, 200, 500, 1000, 2000, 4000, 8000, 16000, 32000, 64000}) {
+    if (2 * hertz > spectrogram.sample_rate()) break;
+    const int y = bottom - 1 - along(spectrogram.height_of(hertz), panel_height);
     canvas.fill(panel_left - 5, y, 5, 1, {});
-    canvas.write(brief(kilohertz) + " kHz", panel_left - 9, y, 1);
+    canvas.write(hertz < 1000 ? brief(hertz) + " Hz" : brief(hertz / 1000) + " kHz", panel_left - 9,
+                 y, 1);
   }
 }
 

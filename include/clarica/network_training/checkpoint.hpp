@@ -26,8 +26,9 @@ inline void save_checkpoint(const std::filesystem::path& path, std::uint32_t fin
   out.integer(checkpoint_size(optimiser));
   out.integer(fingerprint);
   out.integer(step);
-  for (const auto* values : {&optimiser.weights, &optimiser.momentum, &optimiser.variance}) {
-    for (const float value : *values) out.real(value);
+  for (const float* values :
+       {optimiser.weights.data(), optimiser.momentum.data(), optimiser.variance.data()}) {
+    for (const float value : std::span(values, optimiser.weights.size())) out.real(value);
   }
   write_file(path, write_envelope(out.bytes));
 }
@@ -47,8 +48,9 @@ inline int load_checkpoint(const std::filesystem::path& path, std::uint32_t fing
                      "model, steps and seed, or remove it to start again");
   }
   const auto step = static_cast<int>(in.integer());
-  for (auto* values : {&optimiser.weights, &optimiser.momentum, &optimiser.variance}) {
-    for (float& value : *values) value = in.real();
+  for (float* values :
+       {optimiser.weights.data(), optimiser.momentum.data(), optimiser.variance.data()}) {
+    for (float& value : std::span(values, optimiser.weights.size())) value = in.real();
   }
   return step;
 }

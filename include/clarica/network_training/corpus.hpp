@@ -25,24 +25,36 @@ struct Recording {
 
 namespace detail {
 
-/// Whether there is anything to learn from. If so, it is left with a peak of 1.
-inline bool prepare(Recording& recording, const std::string& kind, float shortest_seconds) {
-  Signal& signal = recording.samples;
-  if (!std::all_of(signal.begin(), signal.end(), is_finite)) {
-    refuse("the training " + kind + " holds a NaN or an infinity");
+/// A recording as training holds it.
+struct Sound {
+  Signal samples;
+  int sample_rate;
+};
+
+/// The recordings that last this long and are not constant, each with a peak of 1.
+inline std::vector<Sound> usable(std::vector<Recording> recordings, const std::string& kind,
+                                 float shortest_seconds) {
+  std::vector<Sound> sounds;
+  for (Recording& recording : recordings) {
+    Signal signal(recording.samples.begin(), recording.samples.end());
+    recording.samples = std::vector<float>();
+    if (!std::all_of(signal.begin(), signal.end(), is_finite)) {
+      refuse("the training " + kind + " holds a NaN or an infinity");
+    }
+    const int rate = checked_rate(recording.sample_rate);
+    if (static_cast<float>(signal.size()) < shortest_seconds * static_cast<float>(rate) ||
+        view(signal).maxCoeff() == view(signal).minCoeff()) {
+      continue;
+    }
+    view(signal) /= view(signal).abs().maxCoeff();
+    sounds.push_back({std::move(signal), rate});
   }
-  const auto rate = static_cast<float>(checked_rate(recording.sample_rate));
-  if (static_cast<float>(signal.size()) < shortest_seconds * rate ||
-      view(signal).maxCoeff() == view(signal).minCoeff()) {
-    return false;
-  }
-  view(signal) /= view(signal).abs().maxCoeff();
-  return true;
+  return sounds;
 }
 
 /// The frequency over which a recording is empty, as after a codec or a lower sample rate: the last
 /// whose mean power is within 65 dB of the strongest over 200 Hz.
-inline float bandwidth_of(const Recording& recording) {
+inline float bandwidth_of(const Sound& recording) {
   Spectrogram spectrogram(16000);  // Only its frames' length matters.
   Spectrogram::Spectra spectra;
   const std::size_t size = spectrogram.bins();
@@ -95,14 +107,13 @@ class Corpus {
     float bandwidth;  // The least among its recordings, as played.
   };
 
-  Corpus(std::vector<Recording> recordings, const std::string& kind) {
+  Corpus(std::vector<Recording> recordings, const std::string& kind)
+      : recordings_(usable(std::move(recordings), kind, 0.1F)) {
     double seconds = 0;
-    for (Recording& recording : recordings) {
-      if (!prepare(recording, kind, 0.1F)) continue;
+    for (Sound& recording : recordings_) {
       view(recording.samples) -= view(recording.samples).mean();
       set_rms(recording.samples, 1);
       seconds += static_cast<double>(recording.samples.size()) / recording.sample_rate;
-      recordings_.push_back(std::move(recording));
     }
     if (seconds < 2) {
       refuse("too little training " + kind +
@@ -163,7 +174,7 @@ class Corpus {
     float running_chance;
   };
 
-  void split(const Recording& recording, std::size_t held_out) {
+  void split(const Sound& recording, std::size_t held_out) {
     const std::span<const float> signal = recording.samples;
     const auto rate = static_cast<float>(recording.sample_rate);
     const float bandwidth = bandwidth_of(recording);
@@ -179,7 +190,7 @@ class Corpus {
     }
   }
 
-  std::vector<Recording> recordings_;
+  std::vector<Sound> recordings_;
   std::array<std::array<std::vector<Piece>, 2>, 2> pieces_;  // By part; all, then the wide ones.
 };
 

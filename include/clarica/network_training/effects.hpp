@@ -17,7 +17,8 @@
 
 namespace clarica::detail {
 
-using Signal = std::vector<float>;
+/// Aligned, since Eigen's rounding follows the address, and a seed must give one result.
+using Signal = std::vector<float, Eigen::aligned_allocator<float>>;
 
 /// What every sound in one mixture shares.
 struct Take {
@@ -134,20 +135,20 @@ inline void convolve(Signal& signal, Signal response) {
   const std::size_t step = size - response.size();
   // Its tables take longer to make than to use.
   thread_local Eigen::FFT<float> fft({}, Eigen::FFT<float>::HalfSpectrum);
-  std::vector<std::complex<float>> filter;
-  std::vector<std::complex<float>> spectrum;
+  Eigen::ArrayXcf filter(size / 2 + 1);
+  Eigen::ArrayXcf spectrum(filter.size());
+  const auto points = static_cast<Index>(size);
   response.resize(size);
-  fft.fwd(filter, response);
+  fft.fwd(filter.data(), response.data(), points);
   Signal result(signal.size());
   Signal block;
   for (std::size_t first = 0; first < signal.size(); first += step) {
     const std::size_t rest = signal.size() - first;
     block.assign(size, 0);
     std::copy_n(&signal[first], std::min(step, rest), block.begin());
-    fft.fwd(spectrum, block);
-    Eigen::ArrayXcf::Map(spectrum.data(), std::ssize(spectrum)) *=
-        Eigen::ArrayXcf::Map(filter.data(), std::ssize(filter));
-    fft.inv(block, spectrum);
+    fft.fwd(spectrum.data(), block.data(), points);
+    spectrum *= filter;
+    fft.inv(block.data(), spectrum.data(), points);
     for (std::size_t n = 0; n < std::min(size, rest); ++n) result[first + n] += block[n];
   }
   signal = std::move(result);

@@ -17,8 +17,8 @@ class Loss {
  public:
   /// The weight of each term.
   struct Weights {
-    float spectrum = 0.5F;
-    float snr = 0.004F;
+    float spectrum = 1;
+    float snr = 0.005F;
     float disturbance = 0.1F;
     float envelope = 0.25F;
     float high_snr = 0.002F;

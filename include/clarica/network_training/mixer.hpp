@@ -28,11 +28,8 @@ class Mixer {
         int top_rate)
       : speech_(std::move(speech), "speech"),
         noise_(std::move(noise), "noise"),
-        top_rate_(top_rate) {
-    for (Recording& room : rooms) {
-      if (prepare(room, "room", 0.01F)) rooms_.push_back(std::move(room));
-    }
-  }
+        rooms_(usable(std::move(rooms), "room", 0.01F)),
+        top_rate_(top_rate) {}
 
   /// Most mixtures are at 16 kHz, which costs the least. Wide voices have a rate that holds them.
   [[nodiscard]] int draw_rate(Random& random) const {
@@ -82,7 +79,7 @@ class Mixer {
     Signal& voice = excerpt.samples;
     // An excerpt that is mostly a pause stays quiet.
     const float level = std::min(rms_of(voice) / 0.4F, 1.0F);
-    if (random.chance(0.0F)) quieten_pauses(voice, take);  // T gate
+    if (random.chance(0.8F)) quieten_pauses(voice, take);
     if (random.chance(0.035F)) whisper(voice, take);
     equalise(voice, 4.5F, take);
     set_rms(voice, level);
@@ -101,7 +98,7 @@ class Mixer {
     if (rooms_.empty() || take.random.chance(0.15F)) {
       reverberate(signal, decay, level, take);
     } else {
-      const Recording& room = rooms_[take.random.below(std::ssize(rooms_))];
+      const Sound& room = rooms_[take.random.below(std::ssize(rooms_))];
       const double step =
           take.random.log_uniform(0.9F, 1.2F) * static_cast<float>(room.sample_rate) / take.rate;
       Signal response(std::min(static_cast<Index>(static_cast<double>(room.samples.size()) / step),
@@ -182,7 +179,7 @@ class Mixer {
 
   Corpus speech_;
   Corpus noise_;
-  std::vector<Recording> rooms_;
+  std::vector<Sound> rooms_;
   int top_rate_;
   Player player_;
 };

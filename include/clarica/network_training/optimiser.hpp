@@ -51,17 +51,17 @@ inline std::vector<float> initial_weights(const Plan& plan, Random random) {
 /// every direction learns at the same pace. Adam (Kingma and Ba 2015) for the other weights.
 struct Optimiser {
   std::vector<float> weights;
-  std::vector<float> momentum = std::vector<float>(weights.size());
-  std::vector<float> variance = std::vector<float>(weights.size());
+  Eigen::ArrayXf momentum = Eigen::ArrayXf::Zero(std::ssize(weights));
+  Eigen::ArrayXf variance = momentum;
 
   /// `rate` is the share of the full learning rate; `count` is the number of this step, from 1.
   void step(const Plan& plan, const Eigen::ArrayXf& gradient, float rate, int count) {
-    constexpr float muon_rate = 0.006F;
-    constexpr float adam_rate = 0.002F;
+    constexpr float muon_rate = 0.009F;
+    constexpr float adam_rate = 0.004F;
     constexpr float decay = 0.03F;
     Values w(weights.data(), gradient.size());
-    Values m(momentum.data(), gradient.size());
-    Values v(variance.data(), gradient.size());
+    Eigen::ArrayXf& m = momentum;
+    Eigen::ArrayXf& v = variance;
     // A rare, huge gradient is cut to twice the usual size.
     const float seen = 1 - std::pow(0.99F, static_cast<float>(count - 1));
     const float excess = count > 1 ? std::sqrt(gradient.square().sum() * seen / v.sum()) / 2 : 1;
@@ -77,7 +77,8 @@ struct Optimiser {
       change.segment(start, rows * columns) =
           muon_rate * (direction.reshaped().array() + decay * w.segment(start, rows * columns));
     }
-    w -= rate * change;
+    change *= rate;
+    w -= change;
   }
 
  private:

@@ -78,10 +78,12 @@ class OutputGradient {
   void estimate(const Tape::Entry& entry, float offset, float slope, float prediction,
                 Eigen::ArrayXf& speech) {
     moved_ = entry.outputs;
-    Values(moved_.offset.data(), size_) += offset - slope * excess_;
-    Values(moved_.slope.data(), size_) += slope;
-    const Index bins = std::ssize(moved_.prediction);
-    Values(moved_.prediction.data(), bins) += prediction * magnitude_.head(bins);
+    for (Index i = 0; i < size_; i += lane_count) {
+      add_to(&moved_.offset[i], offset - slope * load(&excess_[i]));
+      add_to(&moved_.slope[i], slope);
+      if (i < std::ssize(moved_.prediction))
+        add_to(&moved_.prediction[i], prediction * load(&magnitude_[i]));
+    }
     moved_.to_prior(entry.frame, deviation_.data(), exponent_.data(), mean_.data());
     estimate_about(mean_.data(), residual_.data(),
                    {.layout = basis_.layout(),

@@ -32,7 +32,8 @@ class PredictedScales {
   void update(const Frame& frame, ConstValues noise_variance, Values deviation, Values exponent) {
     predictor_.predict(network().weights.data(), frame, noise_variance.data(), trace_,
                        deviation.data(), exponent.data());
-    if (deviation.size() > predictor_.bins()) extend(frame, deviation, exponent);
+    const bool is_due = predictor_.due().position >= 0;
+    if (is_due && deviation.size() > predictor_.bins()) extend(frame, deviation, exponent);
   }
 
   /// See ScalesPolicy.

@@ -244,7 +244,9 @@ class Pipeline {
       sum += (lanes_at(speech, i).square() / lanes_at(noise, i)).min(1e6F);
     }
     const float ratio = sum.sum() / static_cast<float>(lanes * lane_count);
-    return is_finite(ratio) && ratio > 0 ? ratio / (ratio + 0.1F) : 0;
+    // Without pooling, more of the noise stays in the estimate.
+    const float even_odds = layout_.blocks() == 1 ? 1 : 0.1F;
+    return is_finite(ratio) && ratio > 0 ? ratio / (ratio + even_odds) : 0;
   }
 
   Layout layout_;
