@@ -1,4 +1,4 @@
-"""Runs clang-tidy on all the C++ in the tree. Usage: tidy.py BUILD_DIR [UNIT...]
+"""Runs clang-tidy on all the C++ in the tree. Usage: tidy.py BUILD_DIR [INCLUDE_DIR...]
 
 Nearly all of clang-tidy's time goes on walking Eigen, once for each translation unit. So related
 files are joined into one unit, and their private names must differ.
@@ -15,9 +15,11 @@ from pathlib import Path
 # A file joins the unit of the first of these folders that holds it.
 UNITS = {
     "examples/cli": "cli",
+    "examples/engine": "cli",
     "examples": "others",
     "benchmarks": "benchmarks",
     "tests/cli": "cli_tests",
+    "tests/c": "cli_tests",
     "tests/consumers": "others",
     "tests/fuzz": "others",
     "tests": "tests",
@@ -26,7 +28,7 @@ UNITS = {
 
 def sources_by_unit() -> dict[str, list[Path]]:
     """The headers go with the small programs, so that none is missed for want of a user."""
-    units = {"others": sorted(Path("include").rglob("*.hpp"))}
+    units = {"others": sorted(Path("include").rglob("*.h*"))}
     for source in sorted({path for folder in UNITS for path in Path(folder).rglob("*.cpp")}):
         name = next(name for folder, name in UNITS.items() if source.is_relative_to(folder))
         units.setdefault(name, []).append(source)
@@ -62,13 +64,14 @@ def passes(unit: Path, sources: list[Path], flags: list[str]) -> bool:
 
 
 def main() -> int:
-    build, *wanted = sys.argv[1:]
+    build, *includes = sys.argv[1:]
     flags = ["-std=c++20", *preprocessor_flags(Path(build))]
+    flags += [f"-isystem{folder}" for folder in includes]
     units = sources_by_unit()
     with ThreadPoolExecutor(2) as pool:
         runs = [
             pool.submit(passes, Path(build, f"tidy_{name}.cpp"), units[name], flags)
-            for name in wanted or units
+            for name in units
         ]
     return 0 if all(run.result() for run in runs) else 1
 

@@ -1,3 +1,5 @@
+find_package(Threads REQUIRED)
+
 add_subdirectory(cli)  # It finds libsndfile, for the clip too.
 add_subdirectory(ladspa)
 
@@ -10,7 +12,7 @@ target_link_libraries(clarica_clip PUBLIC clarica::clarica clarica_warnings
 # Each of these exits with a failure unless it reduces the noise, so each is a test too.
 set(examples demo quick_start audio_callback embedded_model custom_prior custom_estimator
              custom_tracking compare)
-foreach(name IN LISTS examples ITEMS train_model)
+foreach(name IN LISTS examples ITEMS fair_table train_model)
   add_executable(clarica_example_${name} ${name}.cpp)
   set_target_properties(clarica_example_${name} PROPERTIES OUTPUT_NAME ${name})
   target_link_libraries(clarica_example_${name} PRIVATE clarica_clip)
@@ -18,6 +20,8 @@ foreach(name IN LISTS examples ITEMS train_model)
     add_test(NAME example.${name} COMMAND clarica_example_${name})
   endif()
 endforeach()
+
+target_link_libraries(clarica_example_fair_table PRIVATE PkgConfig::sndfile Threads::Threads)
 
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/generated)
 add_custom_command(OUTPUT generated/my_voice.hpp generated/my_voice.clarica

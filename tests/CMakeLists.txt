@@ -21,7 +21,8 @@ clarica_add_doctest(clarica_tests
   released_test.cpp
   robustness_test.cpp
   streaming_test.cpp
-  training_test.cpp)
+  training_test.cpp
+  voice_test.cpp)
 # Most of the time goes on templates that every file shares.
 set_target_properties(clarica_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 

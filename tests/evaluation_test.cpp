@@ -197,6 +197,56 @@ TEST_CASE("an entrant that fails is reported and ranked last, and the rest go on
   CHECK(ranking[2].failed_pairs == 2);
 }
 
+TEST_CASE("weighted SDR follows the A curve, and cut frames are counted") {
+  const auto tone = [](double hertz) {
+    Signal x(48000);
+    for (std::size_t n = 0; n < x.size(); ++n)
+      x[n] = static_cast<float>(std::sin(turn * hertz * static_cast<double>(n) / 48000));
+    return x;
+  };
+  // The curve's values in IEC 61672, against 1 kHz.
+  for (const auto& [hertz, decibels] : {std::pair{31.5, -39.4}, {100, -19.1}, {2500, 1.3}}) {
+    CHECK(std::abs(weighted_sdr(tone(1000), mix_at_snr(tone(1000), tone(hertz), 0), 48000) +
+                   decibels) < 0.4);
+  }
+  Signal gapped = tone(1000);
+  std::fill_n(gapped.begin() + 960, 5 * 960, 0.0F);
+  CHECK(percent_cut(tone(1000), gapped, 48000) == Approx(10));
+}
+
+TEST_CASE("a delay is found under heavy noise and hum, and none where there is none") {
+  const Signal clean = syllables(8000);
+  Signal noise = white(clean.size());
+  for (std::size_t n = 0; n < noise.size(); ++n)
+    noise[n] += static_cast<float>(3 * std::sin(turn * 150 * static_cast<double>(n) / 8000));
+  for (const std::ptrdiff_t delay : {0, 1, -80, 3000}) {
+    CHECK(find_delay(clean, mix_at_snr(without_delay(clean, -delay, clean.size()), noise, -5),
+                     8000) == delay);
+  }
+  CHECK(find_delay(clean, noise, 8000) == 0);
+}
+
+TEST_CASE("intervals match Student's table, and are paired") {
+  for (const auto& [count, quantile] :
+       {std::pair{2, 12.706}, {4, 3.182}, {10, 2.262}, {100, 1.984}}) {
+    std::vector<double> values(count, 4);
+    std::fill_n(values.begin(), count / 2, 2.0);
+    CHECK(Interval::of(values).value_or(Interval{}).margin * std::sqrt(count - 1) ==
+          Approx(quantile).epsilon(0.002));
+  }
+  Comparison comparison;
+  comparison.add<Halver>("hal|ver").add_measure(
+      "peak", [](auto, auto y, int) { return 20 * std::log10(std::ranges::max(y)); }, false);
+  for (const float level : {1.0F, 30.0F, 900.0F})
+    comparison.score_pair(white(4000), times(white(4000), level), 8000);
+  const Results results = comparison.results("peak");
+  CHECK(results.ranking[0].name == "hal|ver");
+  CHECK(markdown_report(results).find("| 1 | hal\\|ver |") != std::string::npos);
+  CHECK(markdown_report(results).find("| -6.021 ± 0.000 |") != std::string::npos);
+  CHECK(csv_report(results).starts_with(
+      "file,noise,input_snr,system,si_sdr,stoi,snr,segmental_snr,itakura_distance,failure,"));
+}
+
 TEST_CASE("the mean STOI is over the pairs that have one") {
   MeanScores means;
   for (const Scores& scores : {Scores{.snr = 1, .stoi = 0.5}, {.snr = 2}, {.snr = 6, .stoi = 1}}) {

@@ -1,5 +1,4 @@
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET GLOBAL sndfile>=1.1)
@@ -40,7 +39,6 @@ set(commands
   compare/contest.cpp
   compare/page.cpp
   compare/pairs.cpp
-  compare/tables.cpp
   denoise/denoise.cpp
   denoise/one_file.cpp
   denoise/whole_folder.cpp
@@ -54,7 +52,7 @@ clarica_add_variants(clarica_training train/job.cpp clarica_audio_files)
 add_executable(clarica_cli ${commands})
 set_target_properties(clarica_cli PROPERTIES OUTPUT_NAME clarica UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(clarica_cli PRIVATE clarica_engine clarica_training clarica_audio_files clarica_warnings
-                      CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::stb)
+                      CLI11::CLI11 PkgConfig::stb)
 if(CLARICA_INSTALL)
   install(TARGETS clarica_cli)
 endif()

@@ -27,7 +27,7 @@ int run(int argc, char** argv) {
   CLI::App app("Removes noise from speech.", "clarica");
   app.set_version_flag("--version", "clarica " + std::string(library_version));
   add_denoise_command(app);
-  add_compare_command(app);
+  add_compare_command(app, {argv, static_cast<std::size_t>(argc)});
   add_train_command(app);
   app.require_subcommand(0, 1);
   app.footer(examples);  // Last, or the commands would inherit it.

@@ -24,8 +24,12 @@ Audio read_noise(const fs::path& path) {
 
 EngineFactory::EngineFactory(Recipe recipe) : recipe_(std::move(recipe)) {
   try {
-    factory_ =
-        engine::make_factory({recipe_.preset, recipe_.prior, recipe_.estimator, recipe_.model});
+    factory_ = engine::make_factory({recipe_.preset,
+                                     recipe_.prior,
+                                     recipe_.estimator,
+                                     recipe_.model,
+                                     {},
+                                     recipe_.neutral_scales});
   } catch (const ModelError& error) {
     if (error.cause() == ModelError::Cause::io) throw;
     const bool mismatched = error.cause() == ModelError::Cause::mismatched;

@@ -21,6 +21,7 @@ struct Recipe {
   fs::path noise_sample{};
   std::optional<float> max_attenuation_db{};
   bool independent_channels = false;
+  bool neutral_scales = false;
 };
 
 /// Reads a recipe's files once, and makes engines from it on any thread.

@@ -75,7 +75,8 @@ class FactoryOf<Enhancer<Prior, Estimator, Trainer, Scales, Noise, Basis>> final
  public:
   explicit FactoryOf(const Choice& choice)
       : prior_(known("prior", choice.prior, prior_names, policy_name<Prior>)),
-        estimator_(known("estimator", choice.estimator, estimator_names, policy_name<Estimator>)) {
+        estimator_(known("estimator", choice.estimator, estimator_names, policy_name<Estimator>)),
+        neutral_scales_(choice.neutral_scales) {
     if (choice.model_bytes) {
       model_ = model_from_bytes(*choice.model_bytes);
     } else if (!choice.model_file.empty()) {
@@ -90,6 +91,9 @@ class FactoryOf<Enhancer<Prior, Estimator, Trainer, Scales, Noise, Basis>> final
       using Type = Enhancer<Chosen, NamedEstimator, Trainer, Scales, OwnOrGivenNoise<Noise>, Basis>;
       typename Type::Settings settings;
       settings.estimator.name = estimator_;
+      if constexpr (std::same_as<Scales, TrackedScales>) {
+        if (neutral_scales_) settings.scales = Scales::neutral;
+      }
       settings.noise.sample.assign(noise.begin(), noise.end());
       return std::unique_ptr<Engine>(std::make_unique<EngineOf<Type>>(model_, options, settings));
     });
@@ -98,6 +102,7 @@ class FactoryOf<Enhancer<Prior, Estimator, Trainer, Scales, Noise, Basis>> final
  private:
   std::string prior_;
   std::string estimator_;
+  bool neutral_scales_;
   std::optional<Model> model_;
 };
 

@@ -32,6 +32,7 @@ struct Choice {
   std::string estimator{};
   std::filesystem::path model_file{};
   std::optional<std::span<const std::uint8_t>> model_bytes{};  ///< In place of a file.
+  bool neutral_scales = false;  ///< For tracked scales: see `fair_entrant`.
 };
 
 /// One enhancer, for one stream. The members are those of `Enhancer`.

@@ -20,11 +20,12 @@ using HongBasis = DenseBasis<>;
 
 /// Kong's frames of 40 samples, learned from the noisy signal, with four repairs: W starts from a
 /// DCT and is orthogonalised, frames overlap, and the noise is taken off the fitted scales.
-using KongBasis = DenseBasis<DenseFormat{.size = 40,
-                                         .hop = 10,
-                                         .window = FrameWindow::rectangular,
-                                         .cosine_start = true,
-                                         .training = {.orthogonalise = true, .from_input = true}}>;
+using KongBasis = DenseBasis<DenseFormat{
+    .size = 40,
+    .hop = 10,
+    .window = FrameWindow::rectangular,
+    .cosine_start = true,
+    .training = {.orthogonalise = true, .from_input = true, .most_iterations = 10}}>;
 
 /// Kong's basis without the repairs.
 using LiteralKongBasis =

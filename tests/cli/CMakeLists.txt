@@ -2,6 +2,7 @@ if(NOT TARGET clarica_cli)
   return()
 endif()
 
+find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_program(CLARICA_FFMPEG ffmpeg REQUIRED)
 find_program(CLARICA_SOX sox REQUIRED)
@@ -30,3 +31,19 @@ target_compile_options(clarica_cli_tests PRIVATE -O0)
 add_dependencies(clarica_cli_tests clarica_cli)
 add_test(NAME clarica_cli_tests COMMAND clarica_cli_tests)
 set_tests_properties(clarica_cli_tests PROPERTIES TIMEOUT 300)
+
+# The command's own code under the sanitizers, on the same engine. CI runs the tests on it too.
+set(sources "")
+foreach(target clarica_cli clarica_audio_files)
+  get_target_property(own ${target} SOURCES)
+  list(APPEND sources ${own})
+endforeach()
+list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/examples/cli/)
+add_executable(clarica_sanitised EXCLUDE_FROM_ALL ${sources})
+set_target_properties(clarica_sanitised PROPERTIES OUTPUT_NAME clarica RUNTIME_OUTPUT_DIRECTORY sanitised
+                      UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+target_compile_options(clarica_sanitised PRIVATE -O0 ${sanitizers})
+target_link_options(clarica_sanitised PRIVATE ${sanitizers})
+target_link_libraries(clarica_sanitised PRIVATE $<TARGET_PROPERTY:clarica_cli,LINK_LIBRARIES>
+                                                PkgConfig::sndfile)

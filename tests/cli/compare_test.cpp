@@ -30,8 +30,10 @@ TEST_CASE_FIXTURE(Sandbox, "compare ranks what denoise would give, under its nam
   REQUIRE(ranking.size() == 11);
   for (std::size_t i = 1; i < ranking.size(); ++i) {
     CHECK(ranking[i - 1]["snr"].get<double>() >= ranking[i]["snr"].get<double>());
-    CHECK(contains(table, std::to_string(i + 1) + "  " + ranking[i]["system"].get<std::string>()));
+    CHECK(contains(table, ranking[i]["system"].get<std::string>()));
   }
+  CHECK(contains(table, "default = ggm + approximate-map"));
+  CHECK(contains(table, "Not like for like"));
   const auto check = [&](const std::string& system, const std::string& options) {
     succeeds("clarica denoise --force noisy/sub/a.wav out.wav " + options);
     CHECK(row_of(ranking, system)["snr"].get<double>() ==
@@ -58,21 +60,26 @@ TEST_CASE_FIXTURE(Sandbox, "a preset that refuses the rate is reported and skipp
   save_pair("a.wav", 22050);
   const std::string table = succeeds("clarica compare --clean clean --noisy noisy");
   CHECK(contains(table, "hong2004 was skipped on 1 pair: mismatched model"));
-  CHECK(contains(table, "10  "));
+  CHECK(contains(table, "9  "));
   CHECK_FALSE(contains(table, "  hong2004"));
 }
 
 TEST_CASE_FIXTURE(Sandbox, "compare carries on past bad pairs, and fails") {
   for (const char* name : {"good.wav", "short.wav", "fast.wav", "silent.wav"}) save_pair(name);
   save("noisy/alone.wav", {hiss(16000)});
+  save("clean/lonely.wav", {speech(16000)});
+  save_pair("zeros.wav");
+  save("noisy/zeros.wav", {std::vector<float>(16000)});
   save("clean/short.wav", {speech(8000)});
   save("clean/fast.wav", {speech(16000), SF_FORMAT_WAV | SF_FORMAT_PCM_16, 48000});
   save("clean/silent.wav", {std::vector<float>(16000)});
   const Outcome outcome = run("clarica compare --clean clean --noisy noisy");
   CHECK(outcome.status == 1);
   CHECK(contains(outcome.out, "Means over 1 pair,"));
-  for (const char* cause : {"alone.wav: no clean file", "short.wav: has 16000 samples",
-                            "fast.wav: its rate is 16000", "silent.wav: "}) {
+  for (const char* cause :
+       {"alone.wav: no clean file", "short.wav: the noisy signal has 16000 samples",
+        "lonely.wav: no noisy file", "zeros.wav: the noisy signal is silent",
+        "fast.wav: its rate is 16000", "silent.wav: "}) {
     CHECK_MESSAGE(contains(outcome.err, cause), outcome.err);
   }
 }
@@ -84,13 +91,41 @@ TEST_CASE_FIXTURE(Sandbox, "file names stay text in every report") {
   CHECK(nlohmann::json::parse(load_bytes("r.json"))["scores"][0]["file"] ==
         "=1+\"2\",<b>&\uFFFD.wav");
   const std::string page = load_bytes("r.html");
-  CHECK(contains(page, "=1+&#34;2&#34;,&#60;b&#62;&#38;"));
+  CHECK(contains(page, "=1+&#34;2&#34;,&#60;b&#62;&#38;\uFFFD"));
+  CHECK(contains(page, "clarica compare --clean clean --noisy noisy --csv r.csv"));
   CHECK_FALSE(contains(page, "<b>"));
   CHECK_FALSE(contains(page, "://"));
   for (const char* part :
-       {"<table", "<circle", "data:image/jpeg;base64,/9j/", "audio/wav;base64,UklGR"}) {
+       {"<table", "Play B", "data:image/jpeg;base64,/9j/", "audio/wav;base64,UklGR"}) {
     CHECK_MESSAGE(contains(page, part), part);
   }
+}
+
+TEST_CASE_FIXTURE(Sandbox, "delays are taken out of noisy files and of other systems' outputs") {
+  save_pair("a.wav");
+  const auto snr_of = [&](const std::string& options, const std::string& system) {
+    const Outcome outcome = run("clarica compare --clean clean --fair --json " + options);
+    CHECK(contains(outcome.err, "A delay of 10.00 ms was taken out") == contains(options, "late"));
+    return row_of(nlohmann::json::parse(outcome.out)["ranking"], system)["snr"].get<double>();
+  };
+  std::vector<float> late = noisy_speech(16000);
+  late.insert(late.begin(), 160, 0);
+  save("late/a.flac", {late, SF_FORMAT_FLAC | SF_FORMAT_PCM_24});
+  const double expected = snr_of("--noisy noisy", "unprocessed");
+  CHECK(snr_of("--noisy late", "unprocessed") == doctest::Approx(expected));
+  CHECK(snr_of("--noisy noisy --system other=late", "other") == doctest::Approx(expected));
+}
+
+TEST_CASE_FIXTURE(Sandbox, "a fair table says so, and is the same on any number of threads") {
+  save("clean/a.wav", {speech(8000)});
+  save("noise/fan.wav", {hiss(3000)});
+  save("noise/hiss.wav", {hiss(5000, 1, 2)});
+  const std::string command = "clarica compare --clean clean --noise noise --snr 0 9 --fair ";
+  CHECK(succeeds(command + "--csv --jobs 1") == succeeds(command + "--csv --jobs 3"));
+  const std::string tables = succeeds(command + "--markdown --baseline 'ggm + ml-shrinkage'");
+  for (const char* part : {"- Like for like", " ± ", "| 9 dB | 2 |", "| hiss.wav | 2 |"})
+    CHECK_MESSAGE(contains(tables, part), part);
+  refuses(command + "--baseline default", "no row \"default\"");
 }
 
 TEST_CASE_FIXTURE(Sandbox, "compare refuses before it starts work") {

@@ -107,7 +107,7 @@ Sandbox::Sandbox() : previous_(fs::current_path()) {
   root_ = name;
   fs::create_directory(root_ / "files");
   fs::current_path(root_ / "files");
-  setenv("CLARICA_COMMAND_DIR", CLARICA_COMMAND_DIR, 1);
+  setenv("CLARICA_COMMAND_DIR", CLARICA_COMMAND_DIR, 0);
   // A test runner in the background ignores these, and its children would too.
   for (const int number : {SIGINT, SIGHUP}) static_cast<void>(std::signal(number, SIG_DFL));
 }

@@ -4,6 +4,6 @@
 set -euo pipefail
 
 cd "$1"
-find clarica -name '*.hpp' -print0 | xargs -0 -P 2 -I HEADER \
+find clarica -name '*.h*' -print0 | xargs -0 -P 2 -I HEADER \
   "$CXX" -std=c++20 -fsyntax-only -Wall -Wextra -Wpedantic -Werror -I . -isystem "$2" \
   -include HEADER -x c++ /dev/null

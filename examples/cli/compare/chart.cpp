@@ -1,6 +1,7 @@
 #include "compare/chart.hpp"
 
 #include <algorithm>
+#include <clarica/evaluation/tables.hpp>
 #include <cmath>
 #include <map>
 
@@ -31,13 +32,14 @@ struct Axis {
   }
 };
 
-std::map<std::string, Curve> gain_curves(const Results& results) {
-  std::map<std::string, Curve> curves;
+std::map<std::size_t, Curve> gain_curves(const Results& results) {
+  std::map<std::size_t, Curve> curves;
   for (const ScoredPair& pair : results.pairs) {
-    const double group = pair.plan.snr_db.value_or(5 * std::round(pair.input_snr_db / 5));
-    for (const PairResult& result : pair.results) {
-      if (!result.scores || result.name == Comparison::unprocessed) continue;
-      curves[result.name][group].add({.snr = result.scores->snr - pair.input_snr_db});
+    const double before = pair.results[0].scores.value_or(Scores{}).weighted_sdr;
+    for (std::size_t entry = 1; entry < pair.results.size(); ++entry) {
+      const std::optional<Scores>& scores = pair.results[entry].scores;
+      if (scores)
+        curves[entry][pair.snr_group()].add({.weighted_sdr = scores->weighted_sdr - before});
     }
   }
   return curves;
@@ -64,8 +66,9 @@ std::string svg_grid(const Axis& x, const Axis& y) {
     svg += svg_label(brief(value), x.start - 8, y.at(value), "end");
   }
   svg += svg_label("Input SNR (dB)", (x.start + x.end) / 2, y.start + 38, "middle");
-  return svg + element("g", {{"transform", "rotate(-90)"}},
-                       svg_label("Gain in SNR (dB)", -(y.start + y.end) / 2, 12, "middle"));
+  return svg +
+         element("g", {{"transform", "rotate(-90)"}},
+                 svg_label("Gain in A-weighted SDR (dB)", -(y.start + y.end) / 2, 12, "middle"));
 }
 
 /// A line and its entry in the legend. The style sheet colours it by its place in the ranking.
@@ -74,7 +77,7 @@ std::string svg_series(const std::string& name, const Curve& curve, int place, c
   std::string points;
   std::string marks;
   for (const auto& [input, gains] : curve) {
-    const double gain = gains.mean().snr;
+    const double gain = gains.mean().weighted_sdr;
     points += svg_point(x.at(input), y.at(gain));
     const std::string hint = name + ": " + fixed(gain, 2) + " dB at " + brief(input) +
                              " dB, over " + counted(gains.count(), "pair");
@@ -95,26 +98,26 @@ std::string svg_series(const std::string& name, const Curve& curve, int place, c
 }  // namespace
 
 std::string gain_chart(const Results& results) {
-  const std::map<std::string, Curve> curves = gain_curves(results);
+  const std::map<std::size_t, Curve> curves = gain_curves(results);
   if (curves.empty()) return {};
-  Axis x{.start = 60, .end = 660};
+  Axis x{.start = 60, .end = 620};
   Axis y{.start = 390, .end = 10};
   for (const auto& [name, curve] : curves) {
     for (const auto& [input, gains] : curve) {
       x.include(input);
-      y.include(gains.mean().snr);
+      y.include(gains.mean().weighted_sdr);
     }
   }
   std::string series;
   int place = 0;
-  for (const Standing& standing : results.ranking) {
-    const auto curve = curves.find(standing.name);
+  for (const Standing& standing : detail::distinct_rows(results)) {
+    const auto curve = curves.find(standing.entry);
     if (curve != curves.end()) series += svg_series(standing.name, curve->second, place++, x, y);
   }
   return element("svg",
                  {{"viewBox", "0 0 980 " + std::to_string(std::max(440, 22 * place + 20))},
                   {"role", "img"},
-                  {"aria-label", "Gain in SNR against input SNR"}},
+                  {"aria-label", "Gain against input SNR"}},
                  svg_grid(x, y) + element("g", {{"class", "all"}}, series));
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
+#include <clarica/evaluation/results.hpp>
 #include <string>
-
-#include "compare/results.hpp"
 
 namespace clarica::cli {
 

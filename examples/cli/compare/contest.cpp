@@ -1,102 +1,103 @@
 #include "compare/contest.hpp"
 
 #include <algorithm>
+#include <clarica/evaluation/tables.hpp>
 #include <memory>
-#include <set>
 
-#include "files/progress.hpp"
+#include "compare/pairs.hpp"
+#include "recipe.hpp"
 
 namespace clarica::cli {
 namespace {
 
-Entrant entrant_for(const EngineFactory& engines) {
-  return [&engines](int sample_rate) {
+Entrant entrant_for(const Recipe& recipe) {
+  return [engines = EngineFactory(recipe)](int sample_rate) {
     const std::shared_ptr<Engine> engine = engines.make(sample_rate, 1);
     return Denoiser{[engine](std::span<const float> noisy) { return engine->enhance(noisy); },
                     engine->latency()};
   };
 }
 
-std::vector<Standing> ranking_by(const Comparison& comparison, const std::string& key) {
-  if (key == "stoi") return comparison.ranking(&Scores::stoi);
-  if (key == "snr") return comparison.ranking(&Scores::snr);
-  if (key == "segmental_snr") return comparison.ranking(&Scores::segmental_snr);
-  if (key == "itakura_distance") return comparison.ranking(&Scores::itakura_distance);
-  return comparison.ranking(&Scores::si_sdr);
+/// Evenly through the SNRs, and at each the nearest pair that repeats the least of those before.
+std::vector<const ScoredPair*> unlike_pairs(const Results& results) {
+  std::vector<const ScoredPair*> left;
+  left.reserve(results.pairs.size());
+  for (const ScoredPair& pair : results.pairs) left.push_back(&pair);
+  std::ranges::sort(left, {}, [](const ScoredPair* p) { return std::pair(p->input_snr_db, p); });
+  std::vector<const ScoredPair*> chosen;
+  for (std::size_t sixths = 1; sixths < 6 && !left.empty(); sixths += 2) {
+    const double wanted = left[left.size() * sixths / 6]->input_snr_db;
+    // Where no noise is named, files that start alike mostly share one, or a talker.
+    const auto kind = [](const PairPlan& plan) {
+      return plan.noise.empty() ? plan.file.substr(0, plan.file.find_first_of("_-/ ")) : plan.noise;
+    };
+    const auto best = std::ranges::min_element(left, {}, [&](const ScoredPair* pair) {
+      int repeats = 0;
+      for (const ScoredPair* other : chosen) {
+        repeats += (other->plan.file == pair->plan.file ? 1 : 0) +
+                   (kind(other->plan) == kind(pair->plan) ? 1 : 0);
+      }
+      return std::pair(repeats, std::abs(pair->input_snr_db - wanted));
+    });
+    chosen.push_back(*best);
+    left.erase(best);
+  }
+  return chosen;
 }
 
 }  // namespace
 
-Contest::Contest(std::string preset, const std::vector<fs::path>& models)
-    : preset_(std::move(preset)) {
+Comparison make_comparison(const Entries& entries) {
+  Comparison comparison;
   for (const std::string_view name : preset_names) {
-    systems_.emplace_back(name, Recipe{.preset = std::string(name)});
+    if (!entries.fair)
+      comparison.add(std::string(name), entrant_for({.preset = std::string(name)}));
   }
   for (const std::string_view prior : prior_names) {
     for (const std::string_view estimator : estimator_names) {
-      const Recipe recipe{preset_, std::string(prior), std::string(estimator)};
-      systems_.emplace_back(recipe.prior + " + " + recipe.estimator, recipe);
+      Recipe recipe{entries.preset, std::string(prior), std::string(estimator)};
+      const std::string name = recipe.prior + " + " + recipe.estimator;
+      if (entries.fair) {
+        recipe.preset = "light";
+        recipe.max_attenuation_db = unlimited_attenuation_db;
+        recipe.neutral_scales = true;
+        comparison.add(name, FairEntrant{entrant_for(recipe)});
+      } else {
+        comparison.add(name, entrant_for(recipe));
+      }
     }
   }
-  for (const fs::path& model : models) {
-    systems_.emplace_back("model " + model.string(), Recipe{.preset = preset_, .model = model});
+  for (const fs::path& model : entries.models) {
+    comparison.add("model " + model.string(),
+                   entrant_for({.preset = entries.preset, .model = model}));
   }
+  for (const auto& [name, folder] : entries.systems)
+    comparison.add_outputs(name, outputs_in(folder));
+  return comparison;
 }
 
-Results Contest::run(const std::vector<PairPlan>& plans, const std::string& rank_by) const {
-  Comparison comparison;
-  for (const auto& [name, engines] : systems_) comparison.add(name, entrant_for(engines));
-  Results results{.ranked_by = rank_by, .preset = preset_};
-  Progress progress;
-  for (std::size_t i = 0; i < plans.size(); ++i) {
-    const PairPlan& plan = plans[i];
-    double rows_done = 0;
-    const auto show = [&](const PairResult& /*result*/, std::span<const float> /*enhanced*/) {
-      const double share = ++rows_done / static_cast<double>(systems_.size() + 1);
-      progress.show(
-          (static_cast<double>(i) + share) / static_cast<double>(plans.size()),
-          std::to_string(i + 1) + "/" + std::to_string(plans.size()) + " " + plan.label());
-    };
-    try {
-      const Pair pair = plan.read();
-      const double input_snr_db = plan.snr_db.value_or(snr(pair.clean, pair.noisy));
-      results.pairs.push_back(
-          {plan, input_snr_db,
-           comparison.score_pair(pair.clean, pair.noisy, pair.sample_rate, show)});
-      continue;
-    } catch (const FileError& error) {
-      results.failures.emplace_back(error.what());
-    } catch (const std::exception& error) {
-      results.failures.push_back(plan.label() + ": " + error.what());
-    }
-    progress.message("clarica: " + results.failures.back());
-  }
-  results.ranking = ranking_by(comparison, rank_by);
-  return results;
-}
-
-std::vector<Example> Contest::examples(const Results& results) const {
-  std::vector<const ScoredPair*> sorted;
-  sorted.reserve(results.pairs.size());
-  for (const ScoredPair& pair : results.pairs) sorted.push_back(&pair);
-  std::ranges::sort(sorted, {}, [](const ScoredPair* p) { return std::pair(p->input_snr_db, p); });
-
-  const Standing& best =
-      results.ranking[results.ranking[0].name == Comparison::unprocessed ? 1 : 0];
-  const EngineFactory& engines =
-      std::ranges::find(systems_, best.name, &decltype(systems_)::value_type::first)->second;
+std::vector<Example> choose_examples(const Comparison& comparison, const Results& results) {
+  const std::vector<Standing> rows = detail::distinct_rows(results);
   std::vector<Example> examples;
-  if (sorted.empty() || best.failed_pairs > 0) return examples;
-  for (const std::size_t i :
-       std::set{sorted.size() / 6, sorted.size() / 2, sorted.size() * 5 / 6}) {
-    Pair pair = sorted[i]->plan.read();
-    std::vector<float> enhanced = engines.make(pair.sample_rate, 1)->enhance(pair.noisy);
-    const std::size_t length = std::min(enhanced.size(), std::size_t{10} * pair.sample_rate);
-    for (std::vector<float>* signal : {&pair.clean, &pair.noisy, &enhanced}) {
-      signal->resize(length);
-      signal->shrink_to_fit();
+  for (const ScoredPair* scored : unlike_pairs(results)) {
+    std::vector<std::vector<float>> outputs;
+    // No rate is higher than this, so it is the most that is kept of a long pair.
+    constexpr std::size_t most = example_seconds * max_sample_rate;
+    Pair pair =
+        comparison.listen(scored->plan, [&](const PairResult&, std::span<const float> audio) {
+          outputs.emplace_back(audio.begin(),
+                               audio.begin() + std::min<std::ptrdiff_t>(std::ssize(audio), most));
+        });
+    Example example{scored->plan.label(), pair.sample_rate, {}};
+    for (const Standing& row : rows) {
+      if (!outputs[row.entry].empty())
+        example.clips.push_back({row.name, std::move(outputs[row.entry]), row.entry == 0});
     }
-    examples.push_back({sorted[i]->plan.label(), best.name, std::move(pair), std::move(enhanced)});
+    example.clips.push_back({"clean", std::move(pair.clean), false});
+    for (Example::Clip& clip : example.clips) {
+      clip.samples.resize(std::min(clip.samples.size(), example_seconds * pair.sample_rate));
+    }
+    examples.push_back(std::move(example));
   }
   return examples;
 }

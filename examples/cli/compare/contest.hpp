@@ -1,30 +1,27 @@
 #pragma once
 
+#include <clarica/evaluation/comparison.hpp>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include "compare/results.hpp"
-#include "recipe.hpp"
+#include "compare/page.hpp"
+#include "files/file_error.hpp"
 
 namespace clarica::cli {
 
-/// The systems that are compared, under the command line's names.
-class Contest {
- public:
-  /// Enters every preset, then `preset` with every prior and estimator, and with each model.
-  /// \throws FileError if a model cannot be used.
-  Contest(std::string preset, const std::vector<fs::path>& models);
-
-  /// Scores every system on every pair that can be read, and shows progress.
-  [[nodiscard]] Results run(const std::vector<PairPlan>& plans, const std::string& rank_by) const;
-
-  /// A few pairs, from the noisiest to the cleanest, with what the best system makes of them.
-  [[nodiscard]] std::vector<Example> examples(const Results& results) const;
-
- private:
-  std::string preset_;
-  std::vector<std::pair<std::string, EngineFactory>> systems_;
+/// What `clarica compare` is asked to rank.
+struct Entries {
+  std::string preset = "default";  ///< Whose prior, estimator and model are varied.
+  bool fair = false;               ///< Only each prior with each estimator, on neutral scales.
+  std::vector<fs::path> models;
+  std::vector<std::pair<std::string, fs::path>> systems;  ///< Folders of other programs' outputs.
 };
+
+/// Enters them, under the command line's names.
+/// \throws FileError if a model or a folder cannot be used.
+Comparison make_comparison(const Entries& entries);
+
+/// A few pairs, as unlike in sentence, noise and SNR as there are, with every system's audio.
+std::vector<Example> choose_examples(const Comparison& comparison, const Results& results);
 
 }  // namespace clarica::cli

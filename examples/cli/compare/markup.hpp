@@ -5,12 +5,14 @@
 #include <string_view>
 #include <utility>
 
+#include "text.hpp"
+
 namespace clarica::cli {
 
 /// Text that stays text in HTML or SVG, between tags or in a quoted attribute.
 inline std::string escaped(std::string_view text) {
   std::string result;
-  for (const char c : text) {
+  for (const char c : printable(text)) {
     if (std::string_view("&<>\"'").find(c) == std::string_view::npos) {
       result += c;
     } else {

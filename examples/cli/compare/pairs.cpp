@@ -6,10 +6,10 @@
 #include <clarica/evaluation/mix.hpp>
 #include <map>
 #include <memory>
+#include <mutex>
 
 #include "files/audio_sample.hpp"
 #include "files/listing.hpp"
-#include "text.hpp"
 
 namespace clarica::cli {
 namespace {
@@ -55,41 +55,52 @@ Audio read_speech(const fs::path& path) {
   return speech;
 }
 
-Pair read_recorded_pair(const std::vector<fs::path>& candidates, const fs::path& noisy_path) {
-  // Of a.wav and a.flac, the one with the noisy file's extension wins.
-  auto match = std::ranges::find(candidates, noisy_path.extension(), &fs::path::extension);
+using FilesByName = std::map<fs::path, std::vector<fs::path>>;
+
+FilesByName files_by_name(const fs::path& root) {
+  FilesByName by_name;
+  for (const fs::path& file : files_under(root))
+    by_name[name_below(root, file).replace_extension()].push_back(file);
+  return by_name;
+}
+
+/// Of a.wav and a.flac, the one with the other file's extension wins.
+fs::path partner_of(const fs::path& file, const std::vector<fs::path>& candidates,
+                    const std::string& kind) {
+  auto match = std::ranges::find(candidates, file.extension(), &fs::path::extension);
   if (candidates.size() == 1) match = candidates.begin();
   if (match == candidates.end()) {
-    throw FileError(noisy_path, candidates.empty() ? "no clean file has its name"
-                                                   : "several clean files have its name");
+    throw FileError(file, candidates.empty() ? "no " + kind + " file has its name"
+                                             : "several " + kind + " files have its name");
   }
-  Audio clean = read_speech(*match);
+  return *match;
+}
+
+Pair read_recorded_pair(const std::vector<fs::path>& candidates, const fs::path& noisy_path) {
+  Audio clean = read_speech(partner_of(noisy_path, candidates, "clean"));
   Audio noisy = read_speech(noisy_path);
   if (clean.sample_rate != noisy.sample_rate) {
     throw FileError(noisy_path, "its rate is " + std::to_string(noisy.sample_rate) +
                                     " Hz, but that of the clean file is " +
                                     std::to_string(clean.sample_rate) + " Hz");
   }
-  // Codecs and resamplers pad the end a little.
-  const std::size_t length = std::min(clean.frames(), noisy.frames());
-  if (std::max(clean.frames(), noisy.frames()) > length + clean.sample_rate / 50) {
-    throw FileError(noisy_path, "has " + counted(noisy.frames(), "sample") +
-                                    ", but the clean file has " + std::to_string(clean.frames()));
-  }
-  clean.samples.resize(length);
-  noisy.samples.resize(length);
   return {clean.sample_rate, std::move(clean.samples), std::move(noisy.samples)};
 }
 
-/// Holds the noise that was last asked for: up to a minute of it, at the speech's rate.
+/// Holds the noise that was last asked for: up to a minute of it, at the speech's rate. Threads may
+/// share it.
 class NoiseCache {
  public:
-  const std::vector<float>& get(const fs::path& path, int sample_rate) {
+  std::shared_ptr<const std::vector<float>> get(const fs::path& path, int sample_rate) {
+    const std::scoped_lock lock(mutex_);
     if (path != path_ || sample_rate != sample_rate_) {
       AudioReader reader = open_measurable(path);
       const std::size_t minute = std::size_t{60} * reader.sample_rate();
       const Audio noise = read_sample(reader, minute, minute / 4);
-      samples_ = detail::resample(noise.mono(), noise.sample_rate, sample_rate);
+      if (std::ranges::count(noise.samples, 0.0F) == std::ssize(noise.samples))
+        throw FileError(path, "the noise is silent");
+      samples_ = std::make_shared<const std::vector<float>>(
+          detail::resample(noise.mono(), noise.sample_rate, sample_rate));
       path_ = path;
       sample_rate_ = sample_rate;
     }
@@ -97,45 +108,57 @@ class NoiseCache {
   }
 
  private:
+  std::mutex mutex_;
   fs::path path_;
   int sample_rate_ = 0;
-  std::vector<float> samples_;
+  std::shared_ptr<const std::vector<float>> samples_;
 };
 
 /// Each speech file meets the noise at a place of its own, the same at every SNR.
 Pair mix_pair(const fs::path& speech, std::size_t index, const fs::path& noise, double snr_db,
               NoiseCache& cache) {
   Audio clean = read_speech(speech);
-  std::vector<float> noisy = mix_at_snr(clean.samples, cache.get(noise, clean.sample_rate), snr_db,
+  std::vector<float> noisy = mix_at_snr(clean.samples, *cache.get(noise, clean.sample_rate), snr_db,
                                         index * (clean.sample_rate + 1));
   return {clean.sample_rate, std::move(clean.samples), std::move(noisy)};
 }
 
 }  // namespace
 
-std::string PairPlan::label() const {
-  return snr_db ? file + " with " + noise + " at " + brief(*snr_db) + " dB" : file;
-}
-
 std::vector<PairPlan> plan_recorded_pairs(const fs::path& clean, const fs::path& noisy) {
-  const std::vector<fs::path> clean_files = files_under(clean);
-  std::map<fs::path, std::vector<fs::path>> by_name;
-  for (const fs::path& file : clean_files) {
-    by_name[name_below(clean, file).replace_extension()].push_back(file);
-  }
+  const FilesByName clean_files = files_by_name(clean);
+  FilesByName unmatched = clean_files;
+  // One clean file is the reference for every noisy one.
+  const bool one_for_all = clean_files.begin()->second[0] == clean;
   std::vector<PairPlan> plans;
-  bool any_match = false;
   for (const fs::path& file : files_under(noisy)) {
     const fs::path name = name_below(noisy, file);
-    // One clean file is the reference for every noisy one.
-    const std::vector<fs::path>& candidates =
-        clean_files[0] == clean ? clean_files : by_name[fs::path(name).replace_extension()];
-    any_match = any_match || !candidates.empty();
-    plans.push_back(
-        {.file = name.string(), .read = [=] { return read_recorded_pair(candidates, file); }});
+    const auto found =
+        one_for_all ? clean_files.begin() : clean_files.find(fs::path(name).replace_extension());
+    const std::vector<fs::path> candidates =
+        found != clean_files.end() ? found->second : std::vector<fs::path>();
+    if (found != clean_files.end()) unmatched.erase(found->first);
+    plans.push_back({.file = name.string(), .noise = name.parent_path().string(), .read = [=] {
+                       return read_recorded_pair(candidates, file);
+                     }});
   }
-  if (!any_match) throw FileError(noisy, "no file has the name of one in " + clean.string());
+  if (unmatched.size() == clean_files.size())
+    throw FileError(noisy, "no file has the name of one in " + clean.string());
+  for (const auto& [name, files] : unmatched) {
+    plans.push_back({.file = name.string(), .read = [file = files[0]]() -> Pair {
+                       throw FileError(file, "no noisy file has its name");
+                     }});
+  }
   return plans;
+}
+
+Outputs outputs_in(const fs::path& folder) {
+  return [files = files_by_name(folder)](const PairPlan& plan, int sample_rate) {
+    const auto found = files.find(fs::path(plan.file).replace_extension());
+    const Audio audio = read_speech(partner_of(
+        plan.file, found != files.end() ? found->second : std::vector<fs::path>(), "output"));
+    return detail::resample(audio.samples, audio.sample_rate, sample_rate, 32, 9);
+  };
 }
 
 std::vector<PairPlan> plan_mixtures(const fs::path& clean, const std::vector<fs::path>& noises,

@@ -38,9 +38,9 @@ struct TrackWork {
 };
 
 /// The files of one job, from the first piece to the commit.
-class Outputs {
+class JobOutputs {
  public:
-  Outputs(const FileJob& job, const Source& source, const OutputRules& rules)
+  JobOutputs(const FileJob& job, const Source& source, const OutputRules& rules)
       : audio_(job.output, source, rules, job.settings) {
     if (!job.removed.empty())
       removed_.emplace(job.removed, source, rules,
@@ -71,7 +71,7 @@ class Outputs {
     audio_.finish();
     if (removed_) removed_->finish();
     if (plot_) {
-      plot_->file.write(draw_before_and_after(plot_->before, plot_->after, ImageFormat::png));
+      plot_->file.write(draw_before_and_after(plot_->before, plot_->after));
       plot_->file.check();
     }
     audio_.commit();
@@ -131,7 +131,7 @@ void denoise_file(const FileJob& job, const EngineFactory& engines, const Output
   std::vector<TrackWork> work;
   work.reserve(tracks.size());
   for (std::size_t i = 0; i < tracks.size(); ++i) work.emplace_back(*source, i, engines);
-  Outputs outputs(job, *source, rules);
+  JobOutputs outputs(job, *source, rules);
   for (std::size_t i = 0; i < tracks.size(); ++i) {
     if (!work[i].engine->learns_from_input()) continue;
     std::vector<float> start = fit_to_input(*work[i].engine, *source, i, job.input);

@@ -32,12 +32,6 @@ std::string fitted(std::string line) {
 
 }  // namespace
 
-std::string printable(std::string_view text) {
-  std::string result(text);
-  std::ranges::replace_if(result, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
-  return result;
-}
-
 Progress::Progress() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
 
 void Progress::show(double fraction, std::string_view text) {

@@ -5,10 +5,9 @@
 #include <string>
 #include <string_view>
 
-namespace clarica::cli {
+#include "text.hpp"
 
-/// Text with its control characters replaced, so that a file's name cannot steer the terminal.
-std::string printable(std::string_view text);
+namespace clarica::cli {
 
 /// A line of progress on standard error, shown only on a terminal. Threads may share it.
 class Progress {

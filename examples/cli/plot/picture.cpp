@@ -13,7 +13,6 @@ constexpr int panel_left = 90;
 constexpr int panel_width = 1000;
 constexpr int panel_height = Spectrogram::rows;
 constexpr int title_height = 40;
-constexpr int panels_bottom = 2 * (title_height + panel_height);
 constexpr double shown_range_db = 80;
 
 double decibels(float power) { return 10 * std::log10(power + 1e-20); }
@@ -62,7 +61,7 @@ void draw_panel(Canvas& canvas, const Spectrogram& spectrogram, const std::strin
   }
 }
 
-void draw_time_axis(Canvas& canvas, double seconds) {
+void draw_time_axis(Canvas& canvas, double seconds, int panels_bottom) {
   const bool in_minutes = seconds > 600;
   const double length = std::max(in_minutes ? seconds / 60 : seconds, 1e-3);
   for (const double time : axis_ticks(0, length, 10)) {
@@ -72,9 +71,9 @@ void draw_time_axis(Canvas& canvas, double seconds) {
   }
 }
 
-void draw_colour_scale(Canvas& canvas, double floor_db) {
+void draw_colour_scale(Canvas& canvas, double floor_db, int panels_bottom) {
   constexpr int left = panel_left + panel_width + 20;
-  constexpr int height = panels_bottom - title_height;
+  const int height = panels_bottom - title_height;
   for (int y = 0; y < height; ++y) {
     canvas.fill(left, panels_bottom - 1 - y, 16, 1, heat(static_cast<double>(y) / height));
   }
@@ -84,17 +83,27 @@ void draw_colour_scale(Canvas& canvas, double floor_db) {
   }
 }
 
+std::string draw_panels(std::initializer_list<std::pair<const char*, const Spectrogram*>> panels,
+                        const Spectrogram& reference, ImageFormat format) {
+  constexpr int step = title_height + panel_height;
+  Canvas canvas(panel_left + panel_width + 140, static_cast<int>(panels.size()) * step + 44);
+  const double floor_db = loudest_db(reference) - shown_range_db;
+  int bottom = 0;
+  for (const auto& [title, spectrogram] : panels)
+    draw_panel(canvas, *spectrogram, title, bottom += step, floor_db);
+  draw_time_axis(canvas, reference.seconds(), bottom);
+  draw_colour_scale(canvas, floor_db, bottom);
+  return canvas.encode(format);
+}
+
 }  // namespace
 
-std::string draw_before_and_after(const Spectrogram& before, const Spectrogram& after,
-                                  ImageFormat format) {
-  Canvas canvas(panel_left + panel_width + 140, panels_bottom + 44);
-  const double floor_db = loudest_db(before) - shown_range_db;
-  draw_panel(canvas, before, "Before", panels_bottom / 2, floor_db);
-  draw_panel(canvas, after, "After", panels_bottom, floor_db);
-  draw_time_axis(canvas, before.seconds());
-  draw_colour_scale(canvas, floor_db);
-  return canvas.encode(format);
+std::string draw_before_and_after(const Spectrogram& before, const Spectrogram& after) {
+  return draw_panels({{"Before", &before}, {"After", &after}}, before, ImageFormat::png);
+}
+
+std::string draw_alone(const Spectrogram& spectrogram, const Spectrogram& reference) {
+  return draw_panels({{"", &spectrogram}}, reference, ImageFormat::jpeg);
 }
 
 }  // namespace clarica::cli

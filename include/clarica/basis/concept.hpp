@@ -14,6 +14,7 @@ struct BasisTraining {
   bool sort = false;           ///< Order each block's atoms by their centre.
   bool from_input = false;     ///< Learn from the signal to be enhanced: see Enhancer::fit.
   bool remove_noise = true;    ///< After learning from noisy speech, take the noise off the scales.
+  int most_iterations = 15000;  ///< When learning from the input.
 };
 
 /// A basis cuts frames, and takes them to coefficients and back.

@@ -103,9 +103,9 @@ void remove_noise(Basis& basis, const TrainingFrames& frames,
 /// A basis that learns from its input does so for every signal, and past the first iterations it
 /// learns only the noise. So the work is held to that of 300 iterations on Kong's 500 frames.
 template <TrainerPolicy Trainer>
-Trainer with_bounded_work(Trainer trainer, Index frames) {
+Trainer with_bounded_work(Trainer trainer, Index frames, int limit) {
   if constexpr (requires { trainer.max_iterations = 1; }) {
-    const auto most = static_cast<int>(std::max<Index>(300 * 500 / frames, 10));
+    const auto most = std::min(static_cast<int>(std::max<Index>(300 * 500 / frames, 10)), limit);
     if (trainer.max_iterations > most) trainer.max_iterations = most;
   }
   return trainer;
@@ -131,9 +131,11 @@ TrainingResult train_model(const Trainer& trainer, const TrainingFrames& frames,
   // component. A floor 14 dB down prevents it; an orthogonalised W has no such gain.
   const float dither = how.orthogonalise || options.noisy ? 0 : 0.2F;
   Basis plain(Model(learned), options.sample_rate);
-  const TrainingReport report = learn_blocks(
-      how.from_input && options.noisy ? with_bounded_work(trainer, frames.count()) : trainer,
-      analyse_frames(plain, frames, rows, dither), how, options, learned);
+  const TrainingReport report =
+      learn_blocks(how.from_input && options.noisy
+                       ? with_bounded_work(trainer, frames.count(), how.most_iterations)
+                       : trainer,
+                   analyse_frames(plain, frames, rows, dither), how, options, learned);
 
   const Model known = Basis::default_model(options.sample_rate);
   Network network;

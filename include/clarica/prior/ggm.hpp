@@ -36,24 +36,27 @@ struct Ggm {
   /// Kong's shrinkage function (eqs. 12 and 13), for any exponent.
   ///
   /// With s = m t and a = noise_variance / variance(m), eq. 13 is t + a t^(q - 1) = 1. The log of
-  /// its left side is convex in u = log t, so Newton's method from u = 0 falls to the largest root.
-  /// When q < 1 the cost is not convex, and that root must also beat s = 0.
+  /// its left side is convex in u = log t, and nearly two straight lines. From their corner, three
+  /// steps of Halley's method find the largest root to within 0.001. When q < 1 the cost is not
+  /// convex, and that root must also beat s = 0.
   static Lanes shrink(const Lanes& m, const Lanes& noise_variance, const Scale& scale) {
-    constexpr int newton_steps = 7;
+    constexpr float least = -20;
     const Lanes& q = scale.exponent;
-    const Lanes power = q - 1.0F;
-    const Lanes a = (noise_variance / variance(m, scale)).min(1e12F);
-    Lanes u = 0;
-    Lanes t = 1;
-    Lanes pull = a;  // a t^(q - 1)
-    for (int step = 0; step < newton_steps; ++step) {
-      const Lanes sum = t + pull;
-      const Lanes slope = ((t + power * pull) / sum).max(1e-6F);
-      u = (u - sum.log() / slope).max(-20.0F).min(0.0F);
-      t = kit::clamped_exp(u);
-      pull = a * kit::clamped_exp((power * u).max(-40.0F));
+    const Lanes bend = q - 2.0F;
+    const Lanes floored = m.max(1e-7F * scale.deviation);
+    const Lanes log_a = (noise_variance / floored / floored).max(1e-30F).min(1e30F).log() +
+                        q * (floored / scale.deviation).min(1e30F).log() + log_slope(q);
+    Lanes u = (q - 1.0F).if_positive((-log_a / (q - 1.0F).max(1e-6F)).max(least).min(0.0F), 0);
+    for (int step = 0; step < 3; ++step) {
+      const Lanes ratio = kit::clamped_exp(log_a + bend * u);  // Of the second term to the first.
+      const Lanes share = ratio / (1.0F + ratio);
+      const Lanes value = u + (1.0F + ratio).log();
+      const Lanes slope = (1.0F + bend * share).max(1e-6F);
+      const Lanes curved = slope.square() - 0.5F * value * share * (1.0F - share) * bend.square();
+      u = (u - value * slope / curved.max(0.5F * slope.square())).max(least).min(0.0F);
     }
-    return (1.0F - 0.5F * t - pull / q).if_positive(m * t, 0);
+    const Lanes t = u.exp();
+    return (q * (1.0F - 0.5F * t) - (1.0F - t)).min(u - least).if_positive(m * t, 0);
   }
 };
 

@@ -24,7 +24,7 @@ class PredictedScales {
   explicit PredictedScales(const Setup& setup)
       : predictor_(setup),
         trace_(detail::plan_of(setup.model), false),
-        upper_(setup, {.overestimate = 1}) {
+        upper_(setup, TrackedScales::neutral) {
     detail::net::require_network(setup.model);
   }
 

@@ -22,6 +22,9 @@ class TrackedScales {
     float overestimate = 2;
   };
 
+  /// With no margin, and so tuned for no prior and no estimator.
+  static constexpr Settings neutral{.overestimate = 1};
+
   /// Makes the state.
   /// \throws std::invalid_argument if a setting is out of range.
   TrackedScales(const Setup& setup, const Settings& settings)

@@ -1,0 +1,112 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "clarica/network_training/synthetic_noise.hpp"
+#include "clarica/network_training/voice_effects.hpp"
+#include "presets.hpp"
+
+// Each kind of sound that a denoiser is apt to get wrong, against the default's model.
+
+namespace clarica::test {
+namespace {
+
+/// How much of a sound is left, in dB, when it follows some seconds of noise this far under it.
+double kept_db(const Signal& sound, float snr_db, int rate = 16000, std::size_t pause_seconds = 2) {
+  const Signal clean = joined({Signal(pause_seconds * rate), sound});
+  const Signal noisy =
+      sum(clean, brown_noise(clean.size(), rms(sound) * std::pow(10.0F, -snr_db / 20)));
+  return 20 * std::log10(gain_of(clean, denoised<Enhancer<>>(noisy, {.sample_rate = rate})));
+}
+
+/// The part of a signal at 48 kHz that lies over this frequency.
+Signal over(int hertz, const Signal& signal) {
+  const Signal low =
+      detail::resample(detail::resample(signal, 48000, 2 * hertz, 32, 9), 2 * hertz, 48000, 32, 9);
+  return sum(signal, scaled(low, -1));
+}
+
+/// An /s/ of 0.15 s, at 48 kHz.
+Signal sibilant(float level) {
+  Signal sound = over(4000, detail::resample(white_noise(4800, level, 5), 32000, 48000));
+  for (std::size_t n = 0; n < sound.size(); ++n)
+    sound[n] *= std::sin(3.14F * static_cast<float>(n) / 7200);
+  return sound;
+}
+
+template <class Effect>
+Signal speech_after(Effect effect) {
+  const Signal clip = speech();
+  detail::Signal voice(clip.begin(), clip.begin() + 48000);
+  detail::Take take{16000, 48000, detail::Random(1)};
+  effect(voice, take);
+  return {voice.begin(), voice.end()};
+}
+
+}  // namespace
+
+TEST_CASE("held notes are kept, from a bass to a scream") {
+  for (const float hertz : {110.0F, 260.0F, 450.0F, 700.0F, 1000.0F}) {
+    CAPTURE(hertz);
+    CHECK(kept_db(sung_note(48000, hertz, 0.02F, 16000), 20) > -1);
+  }
+}
+
+TEST_CASE("high voices, whispers, keypad tones and far talkers are kept") {
+  CHECK(kept_db(speech(7000), 15) > -1);  // Over twice as high and as fast.
+  CHECK(kept_db(speech_after(detail::whisper), 15) > -1.5);
+  Signal keys;
+  for (const float low : {697.0F, 941.0F, 770.0F, 852.0F}) {
+    keys = joined(
+        {keys, sum(tone(2400, low / 16000, 1), tone(2400, 1336.0F / 16000, 1)), Signal(1600)});
+  }
+  CHECK(kept_db(keys, 20) > -1);
+  Signal room = white_noise(12000, 1);
+  for (std::size_t n = 0; n < room.size(); ++n) room[n] *= std::exp(-static_cast<float>(n) / 2000);
+  CHECK(kept_db(speech_after([&](auto& voice, auto&) {
+                  detail::convolve(voice, {room.begin(), room.end()});
+                }),
+                20) > -1);
+}
+
+TEST_CASE("a talker who turns much quieter is kept") {
+  const Signal clip = speech();
+  const Signal clean = joined({seconds(clip, 0, 3), scaled(seconds(clip, 3, 6), 0.1F)});
+  const Signal output =
+      denoised<Enhancer<>>(sum(clean, brown_noise(clean.size(), 0.01F * rms(clip))));
+  CHECK(gain_of(seconds(clean, 3, 6), seconds(output, 3, 6)) > 0.88);
+}
+
+TEST_CASE("a sibilant is kept after a long pause, and over 9 kHz when the noise lies lower") {
+  const Signal clip = speech(48000);
+  const View words = View(clip).subspan(12000, 48000);
+  const Signal s = sibilant(0.6F * rms(clip));
+  CHECK(kept_db(s, 30, 48000, 4) > -3);
+
+  const Signal clean = joined({words, s, words, s});
+  const Signal dull =
+      detail::resample(white_noise(clean.size() / 4, 0.3F * rms(clip)), 12000, 48000);
+  const Signal output = denoised<Enhancer<>>(sum(clean, dull), {.sample_rate = 48000});
+  CHECK(gain_of(over(9000, clean), over(9000, output)) > 0.8);
+}
+
+TEST_CASE("knocks go, and so does a whistle over the voice's band") {
+  const Signal clip = speech(48000);
+  const Signal clean = joined({View(clip).first(96000), Signal(96000)});
+  const auto fall_db = [&](const Signal& noise) {
+    const Signal noisy = sum(sum(clean, noise), white_noise(clean.size(), 0.01F * rms(clip)));
+    return ratio_db(noise,
+                    sum(denoised<Enhancer<>>(noisy, {.sample_rate = 48000}), scaled(clean, -1)));
+  };
+  for (const int seed : {1, 2, 3, 4}) {
+    CAPTURE(seed);
+    detail::Take take{48000, 96000, detail::Random(seed)};
+    detail::Signal knocks = detail::knocks(take);
+    detail::set_rms(knocks, 0.6F * rms(clip));
+    CHECK(fall_db(joined({Signal(96000), knocks})) > 10);
+  }
+  CHECK(fall_db(joined({Signal(24000), tone(24000, 0.27F, rms(clip)), Signal(144000)})) > 10);
+}
+
+}  // namespace clarica::test
