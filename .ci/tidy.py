@@ -16,19 +16,17 @@ from pathlib import Path
 UNITS = {
     "examples/cli": "cli",
     "examples/engine": "cli",
-    "examples": "others",
-    "benchmarks": "benchmarks",
-    "tests/cli": "cli_tests",
-    "tests/c": "cli_tests",
-    "tests/consumers": "others",
-    "tests/fuzz": "others",
-    "tests": "tests",
+    "examples": "library",
+    "benchmarks": "library",
+    "tests/cli": "cli",
+    "tests/c": "cli",
+    "tests": "library",
 }
 
 
 def sources_by_unit() -> dict[str, list[Path]]:
     """The headers go with the small programs, so that none is missed for want of a user."""
-    units = {"others": sorted(Path("include").rglob("*.h*"))}
+    units = {"library": sorted(Path("include").rglob("*.h*"))}
     for source in sorted({path for folder in UNITS for path in Path(folder).rglob("*.cpp")}):
         name = next(name for folder, name in UNITS.items() if source.is_relative_to(folder))
         units.setdefault(name, []).append(source)

@@ -22,6 +22,7 @@ foreach(name IN LISTS examples ITEMS fair_table train_model)
 endforeach()
 
 target_link_libraries(clarica_example_fair_table PRIVATE PkgConfig::sndfile Threads::Threads)
+target_compile_options(clarica_example_fair_table PRIVATE ${CLARICA_UNRUN_OPTIONS})
 
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/generated)
 add_custom_command(OUTPUT generated/my_voice.hpp generated/my_voice.clarica

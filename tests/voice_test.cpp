@@ -1,7 +1,9 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numbers>
 
 #include "clarica/network_training/synthetic_noise.hpp"
 #include "clarica/network_training/voice_effects.hpp"
@@ -35,6 +37,29 @@ Signal sibilant(float level) {
   return sound;
 }
 
+/// Three seconds at 16 kHz of a buzz with vibrato and a little breath, through four resonances.
+Signal held_vowel(double hertz, const std::array<double, 4>& formants) {
+  constexpr double radians = 2 * std::numbers::pi / 16000;
+  Signal sound = white_noise(48000, 0.02F, 3);
+  double phase = 0;
+  for (std::size_t n = 0; n < sound.size(); ++n) {
+    const auto time = static_cast<double>(n);
+    phase += radians * hertz * (1 + 0.02 * std::sin(5.5 * radians * time));
+    for (int k = 1; k * hertz < 7000; ++k)
+      sound[n] += static_cast<float>(std::min(time / 800, 1.0) * std::sin(k * phase) / k);
+  }
+  for (const double centre : formants) {
+    const double pole = std::exp(-radians * (30 + 0.02 * centre));
+    const double turn = 2 * pole * std::cos(radians * centre);
+    std::array<double, 2> past{};
+    for (float& sample : sound) {
+      past = {sample + turn * past[0] - pole * pole * past[1], past[0]};
+      sample = static_cast<float>((1 - turn + pole * pole) * past[0]);
+    }
+  }
+  return sound;
+}
+
 template <class Effect>
 Signal speech_after(Effect effect) {
   const Signal clip = speech();
@@ -47,10 +72,16 @@ Signal speech_after(Effect effect) {
 }  // namespace
 
 TEST_CASE("held notes are kept, from a bass to a scream") {
-  for (const float hertz : {110.0F, 260.0F, 450.0F, 700.0F, 1000.0F}) {
-    CAPTURE(hertz);
-    CHECK(kept_db(sung_note(48000, hertz, 0.02F, 16000), 20) > -1);
+  for (const auto& formants : {std::array{700.0, 1150.0, 2600.0, 3400.0},
+                               {300.0, 2200.0, 2900.0, 3600.0},
+                               {330.0, 800.0, 2400.0, 3300.0}}) {
+    for (const double hertz : {110.0, 260.0, 450.0, 700.0}) {
+      CAPTURE(formants[1]);
+      CAPTURE(hertz);
+      CHECK(kept_db(held_vowel(hertz, formants), 20) > -1);
+    }
   }
+  CHECK(kept_db(sung_note(48000, 1000, 0.02F, 16000), 20) > -1);
 }
 
 TEST_CASE("high voices, whispers, keypad tones and far talkers are kept") {

@@ -1,5 +1,4 @@
-// Changes one part of the default enhancer at a time. `quality.py --ablation` runs it and adds
-// PESQ.
+// Changes one part of the default enhancer at a time.
 //
 //     clarica_ablation CLEAN NOISY OUT
 //

@@ -2,6 +2,8 @@
 
 #include <benchmark/benchmark.h>
 
+#include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <clarica/clarica.hpp>
 #include <cmath>

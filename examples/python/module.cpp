@@ -71,7 +71,7 @@ auto call(SharedEngine& self) {
 
 }  // namespace
 
-NB_MODULE(_engine, module) {
+NB_MODULE(_engine, module) {  // NOLINT(performance-unnecessary-value-param)
   module.attr("version") = std::string(clarica::library_version);
   const nb::exception<clarica::ModelError> model_error(module, "ModelError", PyExc_ValueError);
   nb::class_<SharedEngine>(module, "Engine")

@@ -71,7 +71,7 @@ TEST_CASE_FIXTURE(Media, "a video keeps all but its noise, and stays in sync") {
         "-f lavfi -i testsrc=s=32x32:d=2 -i in.wav -itsoffset 0.25 -i in.wav -i words.srt -i tags "
         "-map 0 -map 1 -map 2 -map 3 -map_metadata 4 -map_chapters 4 -metadata:s:a:1 "
         "language=fra " +
-        (extension == ".webm" ? "-deadline realtime " : "-c:a aac ") +
+        std::string(extension == ".webm" ? "-deadline realtime " : "-c:a aac ") +
         std::string(extension == ".mp4" ? "-c:s mov_text " : "") + in);
     succeeds(std::string(copy_through).append(in).append(" ").append(out));
     for (const char* stream : {"v", "s"}) {
@@ -213,6 +213,16 @@ TEST_CASE_FIXTURE(Media, "the bit rate, long tags and cover art survive") {
   CHECK(static_cast<double>(fs::file_size("out.opus")) /
             static_cast<double>(fs::file_size("in.opus")) ==
         doctest::Approx(1).epsilon(0.1));
+}
+
+TEST_CASE_FIXTURE(Media, "Vorbis that switches its block size is whole, unless a page is missing") {
+  ffmpeg("-stream_loop 3 -i in.wav -ar 44100 -b:a 192k in.ogg");
+  succeeds(copy_through + "in.ogg out.wav");
+  CHECK(common_snr(decoded("in.ogg"), decoded("out.wav")) > 40);
+  std::string bytes = load_bytes("in.ogg");
+  const std::size_t page = bytes.find("OggS", bytes.size() / 2);
+  save_bytes("holed.ogg", bytes.erase(page, bytes.find("OggS", page + 1) - page));
+  refuses("clarica denoise holed.ogg holed.wav", "truncated");
 }
 
 TEST_CASE_FIXTURE(Media, "cue points keep their labels") {

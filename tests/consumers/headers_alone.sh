@@ -3,7 +3,13 @@
 # Usage: headers_alone.sh INCLUDE_DIR EIGEN_INCLUDE_DIR, with the compiler in CXX.
 set -euo pipefail
 
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+flags=(-std=c++20 -Wall -Wextra -Wpedantic -Werror -I . -isystem "$2")
+
 cd "$1"
+# Parsing Eigen would take most of the time, so it is done once.
+echo '#include <clarica/core/eigen.hpp>' >"$work/eigen.hpp"
+"$CXX" "${flags[@]}" "$work/eigen.hpp" -o "$work/eigen.hpp.gch"
 find clarica -name '*.h*' -print0 | xargs -0 -P 2 -I HEADER \
-  "$CXX" -std=c++20 -fsyntax-only -Wall -Wextra -Wpedantic -Werror -I . -isystem "$2" \
-  -include HEADER -x c++ /dev/null
+  "$CXX" "${flags[@]}" -fsyntax-only -include "$work/eigen.hpp" -include HEADER -x c++ /dev/null

@@ -24,7 +24,7 @@ constexpr const char* page_head = R"(<!DOCTYPE html>
 <title>clarica compare</title>
 <style>
 body { font: 15px/1.5 system-ui, sans-serif; color: #1c1c22; background: white;
-       max-width: 1180px; margin: 2em auto; padding: 0 1em; overflow-wrap: anywhere }
+       max-width: 1400px; margin: 2em auto; padding: 0 1em; overflow-wrap: anywhere }
 .wide { overflow-x: auto }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
 th, td { padding: .3em .6em; text-align: right; white-space: nowrap; border-bottom: 1px solid #ddd }

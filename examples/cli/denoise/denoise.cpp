@@ -1,5 +1,6 @@
 #include "denoise/denoise.hpp"
 
+#include <cmath>
 #include <memory>
 
 #include "arguments.hpp"
@@ -16,7 +17,7 @@ constexpr const char* denoise_examples = R"(Examples:
   clarica denoise recordings/ cleaned/ --preset light
   clarica denoise talk.mp3 talk.wav --max-attenuation 12 --plot talk.png
   clarica denoise talk.mp4 clean.mp4 --removed noise.flac
-  clarica denoise call.wav clean.wav --preset light --noise-sample hum.wav
+  clarica denoise call.wav clean.wav --noise-sample hum.wav
   sox in.wav -t wav - rate 48k | clarica denoise - - | sox -t wav - out.flac norm)";
 
 struct DenoiseArguments {
@@ -33,7 +34,7 @@ std::int64_t bit_rate_in(std::string text) {
   if (kilobits) text.pop_back();
   double rate = 0;
   if (CLI::detail::lexical_cast(text, rate) && (kilobits || rate < 1000)) rate *= 1000;
-  if (!(rate >= 4000 && rate <= 6e6))
+  if (std::isnan(rate) || rate < 4000 || rate > 6e6)
     throw CLI::ValidationError("--bitrate", "must be from 4k to 6000k");
   return static_cast<std::int64_t>(rate);
 }

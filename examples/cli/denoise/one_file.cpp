@@ -42,9 +42,10 @@ class JobOutputs {
  public:
   JobOutputs(const FileJob& job, const Source& source, const OutputRules& rules)
       : audio_(job.output, source, rules, job.settings) {
-    if (!job.removed.empty())
+    if (!job.removed.empty()) {
       removed_.emplace(job.removed, source, rules,
                        OutputSettings{.gain_db = job.settings.gain_db, .sound_only = true});
+    }
     if (!job.plot.empty()) plot_.emplace(job.plot, source.tracks()[0], rules);
   }
 

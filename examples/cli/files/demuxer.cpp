@@ -1,6 +1,7 @@
 #include "files/demuxer.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <string>
 #include <utility>
@@ -160,6 +161,10 @@ void Demuxer::count(const AVPacket& packet) {
   account.duration += packet.duration;
   account.last_is_cut = av::is_audio(stream) && (packet.flags & AV_PKT_FLAG_CORRUPT) != 0;
   if (packet.pts != AV_NOPTS_VALUE) {
+    // Where Vorbis changes its block size, FFmpeg's durations fall short by up to a long block.
+    const auto gap = packet.pts - std::llround(account.end / av_q2d(stream.time_base));
+    if (stream.codecpar->codec_id == AV_CODEC_ID_VORBIS && gap > 0 && gap <= 2048)
+      account.duration += gap;
     const double ticks = static_cast<double>(packet.pts) + static_cast<double>(packet.duration);
     account.end = std::max(account.end, ticks * av_q2d(stream.time_base));
     end_ = std::max(end_, account.end);

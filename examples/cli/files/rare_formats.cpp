@@ -21,7 +21,7 @@ int rare_format(const fs::path& path) {
       {"paf", SF_FORMAT_PAF},  {"svx", SF_FORMAT_SVX},   {"8svx", SF_FORMAT_SVX},
       {"iff", SF_FORMAT_SVX},  {"mat", SF_FORMAT_MAT5},  {"pvf", SF_FORMAT_PVF},
       {"xi", SF_FORMAT_XI},    {"htk", SF_FORMAT_HTK},   {"sds", SF_FORMAT_SDS},
-      {"wve", SF_FORMAT_WVE}};
+      {"wve", SF_FORMAT_WVE},  {"w64", SF_FORMAT_W64}};
   const auto found = formats.find(extension_of(path));
   return found == formats.end() ? 0 : found->second;
 }
@@ -112,12 +112,13 @@ class RareSink final : public Sink {
     const auto channels = static_cast<int>(track.channels);
     const int bits = track.encoding.bits;
     std::vector<int> codes{SF_FORMAT_PCM_16, SF_FORMAT_DPCM_16, SF_FORMAT_ALAW};
-    if (bits > 16)
+    if (bits > 16) {
       codes.insert(codes.begin(),
                    {bits > 24 ? SF_FORMAT_PCM_32 : SF_FORMAT_PCM_24, SF_FORMAT_PCM_32});
+    }
     if (bits == 8) codes.insert(codes.begin(), {SF_FORMAT_PCM_S8, SF_FORMAT_PCM_U8});
     if (track.encoding.kind == Encoding::Kind::floating)
-      codes.insert(codes.begin(), SF_FORMAT_FLOAT);
+      codes.insert(codes.begin(), bits > 32 ? SF_FORMAT_DOUBLE : SF_FORMAT_FLOAT);
     const auto fits = std::ranges::find_if(codes, [&](int code) {
       return SndfileHandle::formatCheck(format | code, channels, track.sample_rate) != 0;
     });
@@ -166,7 +167,9 @@ class RareSink final : public Sink {
 bool is_rare_output(const fs::path& path) { return rare_format(path) != 0; }
 
 bool is_rare_input(const fs::path& path) {
-  return is_rare_output(path) && rare_format(path) != SF_FORMAT_NIST;
+  // FFmpeg reads these two. It cannot write the first, and adds the second's padding to its audio.
+  const int format = rare_format(path);
+  return format != 0 && format != SF_FORMAT_NIST && format != SF_FORMAT_W64;
 }
 
 std::unique_ptr<Source> open_rare_source(const std::shared_ptr<InputFile>& file) {

@@ -53,11 +53,11 @@ TrackEncoder::TrackEncoder(const std::vector<const AVCodec*>& encoders, const Tr
   if (!converter_ || avcodec_parameters_from_context(stream.codecpar, encoder_.get()) < 0)
     throw std::bad_alloc();
   stream.time_base = encoder_->time_base;
-  // Matroska's readers take Opus's delay off its times, and before FFmpeg 6 its writer did not add
-  // it.
-  if (LIBAVFORMAT_VERSION_MAJOR < 60 && encoder_->codec_id == AV_CODEC_ID_OPUS &&
-      av::is_among(format.name, "matroska,webm")) {
-    lateness_ = encoder_->initial_padding;
+  // Matroska states Opus's delay at 48 kHz. Its readers take that off the times, and before FFmpeg
+  // 6 its writer did not add it.
+  if (encoder_->codec_id == AV_CODEC_ID_OPUS && av::is_among(format.name, "matroska,webm")) {
+    stream.codecpar->initial_padding = encoder_->initial_padding * 48000 / track.sample_rate;
+    if (LIBAVFORMAT_VERSION_MAJOR < 60) lateness_ = encoder_->initial_padding;
   }
   // Where an encoder's delay is played, the input starts with that of its own encoder. The new one
   // takes its place, or the audio would be later with each pass.
@@ -138,9 +138,10 @@ bool TrackEncoder::send() {
   const auto* in = reinterpret_cast<const std::uint8_t*>(&waiting_[used_]);
   int status = av_channel_layout_copy(&frame_->ch_layout, &encoder_->ch_layout);
   if (status >= 0) status = av_frame_get_buffer(frame_.get(), 0);
-  if (status >= 0)
+  if (status >= 0) {
     status = swr_convert(converter_.get(), frame_->extended_data, frame_->nb_samples, &in,
                          frame_->nb_samples);
+  }
   if (status >= 0) status = avcodec_send_frame(encoder_.get(), frame_.get());
   if (status < 0) throw FileError(name_, "cannot encode: " + av::message(status));
   used_ += frame_->nb_samples * track_.channels;

@@ -101,7 +101,8 @@ void remove_noise(Basis& basis, const TrainingFrames& frames,
 }
 
 /// A basis that learns from its input does so for every signal, and past the first iterations it
-/// learns only the noise. So the work is held to that of 300 iterations on Kong's 500 frames.
+/// learns only the noise. So the work is held to that of 300 iterations on Kong's 500 frames,
+/// and to `limit` iterations.
 template <TrainerPolicy Trainer>
 Trainer with_bounded_work(Trainer trainer, Index frames, int limit) {
   if constexpr (requires { trainer.max_iterations = 1; }) {

@@ -11,7 +11,7 @@
 namespace clarica::detail {
 
 /// The share of a block's energy that must stay with the atoms that the network knows.
-inline constexpr double least_agreement = 0.9;
+inline constexpr double least_agreement = 0.95;
 
 /// The rows of `w`, each moved to the row of `known` that it resembles most, and given its sign.
 template <class Matrix>

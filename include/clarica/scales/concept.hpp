@@ -18,8 +18,7 @@ namespace clarica {
 /// - `Index look_ahead() const`: `update` then answers for the frame that it saw so many calls ago.
 ///   Where a mute or a spike cuts the stream, the last frame is repeated until all are answered.
 /// - `ConstValues mean() const`: the prior's mean for the lowest coefficients, in whole Lanes,
-/// after
-///   each `update`. The estimator then works on what the mean leaves unexplained.
+///   after each `update`. The estimator then works on what the mean leaves unexplained.
 /// - `std::optional<float> voice_probability() const`, after each `update`.
 template <class T>
 concept ScalesPolicy =

@@ -202,8 +202,8 @@ class Pipeline {
       linked_[c] = {};
       if (channel.front_end.verdict(slot) != Verdict::normal || !is_sound(channel, frame)) continue;
       linked_[c] = {channel.front_end.coefficients(slot).data(), channel.speech[frame].data()};
-      voice = std::max(voice,
-                       channel.voice[frame] ? *channel.voice[frame] : audibility(channel, frame));
+      const std::optional<float> stated = channel.voice[frame];
+      voice = std::max(voice, stated ? *stated : audibility(channel, frame));
     }
     framer.add_voice(frame, voice);
     link_.apply(linked_);
