@@ -26,7 +26,8 @@ UNITS = {
 
 def sources_by_unit() -> dict[str, list[Path]]:
     """The headers go with the small programs, so that none is missed for want of a user."""
-    units = {"library": sorted(Path("include").rglob("*.h*"))}
+    headers = sorted(Path("include").rglob("*.h*"))
+    units = {"library": [header for header in headers if header.parent.name != "generated"]}
     for source in sorted({path for folder in UNITS for path in Path(folder).rglob("*.cpp")}):
         name = next(name for folder, name in UNITS.items() if source.is_relative_to(folder))
         units.setdefault(name, []).append(source)
@@ -41,6 +42,17 @@ def preprocessor_flags(build: Path) -> list[str]:
             if re.match("-I|-D|-isystem", word) and word != "-DNDEBUG":
                 flags.setdefault(word.partition("=")[0], word)
     return list(flags.values())
+
+
+def small_models(build: Path) -> Path:
+    """Stand-ins for the generated headers, whose every byte each check would visit."""
+    root = build / "tidy_include"
+    for header in Path("include").rglob("generated/*.hpp"):
+        stand_in = root / header.relative_to("include")
+        stand_in.parent.mkdir(parents=True, exist_ok=True)
+        text = f"#pragma once\ninline constexpr unsigned char {header.stem}[1]{{}};\n"
+        stand_in.write_text(text, encoding="utf-8")
+    return root
 
 
 def joined(sources: list[Path]) -> str:
@@ -63,7 +75,7 @@ def passes(unit: Path, sources: list[Path], flags: list[str]) -> bool:
 
 def main() -> int:
     build, *includes = sys.argv[1:]
-    flags = ["-std=c++20", *preprocessor_flags(Path(build))]
+    flags = ["-std=c++20", f"-I{small_models(Path(build))}", *preprocessor_flags(Path(build))]
     flags += [f"-isystem{folder}" for folder in includes]
     units = sources_by_unit()
     with ThreadPoolExecutor(2) as pool:

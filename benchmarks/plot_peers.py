@@ -9,7 +9,7 @@ from matplotlib import pyplot, ticker
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 SETS = ("VoiceBank-DEMAND", "Everyday")
-OURS = {"`Enhancer<>`": "default", "`LightEnhancer`": "light"}
+OURS = {"`Enhancer<>`": "default", "`StudioEnhancer`": "studio", "`LightEnhancer`": "light"}
 
 
 def table(page: str, heading: str) -> list[list[str]]:

@@ -26,13 +26,14 @@ detail::Mixture short_mixture(int rate, Index length) {
 /// Everything that the default's shape lacks.
 Model tiny_model() {
   using enum NetworkFeature::Kind;
-  return Model(SubbandBasis::untrained(16000, 32),
-               {{.band_centres = spaced_bands(32, 100, 11980),
-                 .features = {{snr, 1}, {change, 3}, {periodicity, 0, -2}, {periodicity, 1, 1}},
-                 .width = 8,
-                 .depth = 2,
-                 .feedback = 5,
-                 .look_ahead = 2}});
+  return Model(
+      SubbandBasis::untrained(16000, 32),
+      {{.band_centres = spaced_bands(32, 100, 11980),
+        .features = {{snr, 1, 0, 1}, {change, 3}, {periodicity, 0, -2}, {periodicity, 1, 1, 2}},
+        .width = 8,
+        .depth = 2,
+        .feedback = 5,
+        .look_ahead = 2}});
 }
 
 template <class Prior = Ggm>

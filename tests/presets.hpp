@@ -6,12 +6,17 @@
 #include <span>
 
 #include "clarica/clarica.hpp"
+#include "clarica/studio.hpp"
 #include "signals.hpp"
 
 namespace clarica::test {
 
 /// The most involved path through the library that is not a preset.
 using Thresholding = Enhancer<Laplacian, IterativeThresholding>;
+
+/// The most that a preset delays, in seconds. Nothing that it does reaches further back or ahead.
+template <class E>
+inline constexpr double longest_delay = std::same_as<E, StudioEnhancer> ? 0.064 : 0.02;
 
 /// Streams a signal in blocks of `next_length()` samples, in place.
 template <class E, class Length>
@@ -38,9 +43,10 @@ Signal denoised(const Signal& signal, const Options& options = {.sample_rate = 1
 }  // namespace clarica::test
 
 TYPE_TO_STRING_AS("default", clarica::Enhancer<>);
+TYPE_TO_STRING_AS("studio", clarica::StudioEnhancer);
 TYPE_TO_STRING_AS("light", clarica::LightEnhancer);
 TYPE_TO_STRING_AS("hong2004", clarica::Hong2004);
 TYPE_TO_STRING_AS("kong2004", clarica::Kong2004);
 
-#define CLARICA_PRACTICAL_PRESETS Enhancer<>, LightEnhancer
+#define CLARICA_PRACTICAL_PRESETS Enhancer<>, StudioEnhancer, LightEnhancer
 #define CLARICA_PRESETS CLARICA_PRACTICAL_PRESETS, Hong2004, Kong2004

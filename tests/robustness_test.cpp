@@ -34,7 +34,8 @@ TEST_CASE_TEMPLATE("silence stays silence, and denoising resumes at once after a
       joined({mute, white_noise(16000, 0.05F), mute, white_noise(16000, 0.05F, 2), mute});
   E enhancer({.sample_rate = 16000});
   const Signal output = enhancer.enhance(input);
-  for (const double start : {0, 2, 4}) CHECK(rms(seconds(output, start + 0.02, start + 0.98)) == 0);
+  for (const double start : {0, 2, 4})
+    CHECK(rms(seconds(output, start + longest_delay<E>, start + 1 - longest_delay<E>)) == 0);
   CHECK(reduction_db(input, output, 3, 3.2) > 8);
   CHECK(enhancer.enhance(mute) == mute);
   CHECK(enhancer.enhance(Signal(16000, 1e-40F)) == mute);
@@ -69,8 +70,10 @@ TEST_CASE_TEMPLATE("a bad sample affects only the frames that it touches", E, CL
     damaged[11111] = bad;
     const Signal output = denoised<E>(damaged);
     CHECK(all_finite(output));
-    CHECK(agreement_db(seconds(expected, 0, 0.67), seconds(output, 0, 0.67)) == 300);
-    CHECK(agreement_db(seconds(expected, 0.72, 1.5), seconds(output, 0.72, 1.5)) > 20);
+    const double before = 0.69 - longest_delay<E>;
+    const double after = 0.7 + longest_delay<E>;
+    CHECK(agreement_db(seconds(expected, 0, before), seconds(output, 0, before)) == 300);
+    CHECK(agreement_db(seconds(expected, after, 1.5), seconds(output, after, 1.5)) > 20);
   }
 }
 

@@ -49,7 +49,7 @@ TEST_CASE_TEMPLATE("enhance is the stream from a fresh state", E, CLARICA_PRACTI
   CHECK(enhancer.enhance(noisy) == denoised<E>(noisy));
 }
 
-TEST_CASE_TEMPLATE("any rate and channel count removes noise within 20 ms", E,
+TEST_CASE_TEMPLATE("any rate and channel count removes noise within the stated delay", E,
                    CLARICA_PRACTICAL_PRESETS, Kong2004) {
   detail::Random random(2);
   const int odd_rate = 8000 + static_cast<int>(random.below(40000));
@@ -59,7 +59,7 @@ TEST_CASE_TEMPLATE("any rate and channel count removes noise within 20 ms", E,
     CAPTURE(channels);
     const Options options{
         .sample_rate = rate, .channels = channels, .link_channels = random.chance(0.5F)};
-    CHECK(E(options).latency() * 50 <= static_cast<std::size_t>(rate));
+    CHECK(static_cast<double>(E(options).latency()) <= longest_delay<E> * rate);
     const Signal noisy = noisy_speech(0.8F, rate);
     Signal clean = speech(rate);
     clean.resize(noisy.size());

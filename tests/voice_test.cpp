@@ -9,17 +9,18 @@
 #include "clarica/network_training/voice_effects.hpp"
 #include "presets.hpp"
 
-// Each kind of sound that a denoiser is apt to get wrong, against the default's model.
+// Each kind of sound that a denoiser is apt to get wrong, against both networks.
 
 namespace clarica::test {
 namespace {
 
 /// How much of a sound is left, in dB, when it follows some seconds of noise this far under it.
+template <class E>
 double kept_db(const Signal& sound, float snr_db, int rate = 16000, std::size_t pause_seconds = 2) {
   const Signal clean = joined({Signal(pause_seconds * rate), sound});
   const Signal noisy =
       sum(clean, brown_noise(clean.size(), rms(sound) * std::pow(10.0F, -snr_db / 20)));
-  return 20 * std::log10(gain_of(clean, denoised<Enhancer<>>(noisy, {.sample_rate = rate})));
+  return 20 * std::log10(gain_of(clean, denoised<E>(noisy, {.sample_rate = rate})));
 }
 
 /// The part of a signal at 48 kHz that lies over this frequency.
@@ -71,64 +72,69 @@ Signal speech_after(Effect effect) {
 
 }  // namespace
 
-TEST_CASE("held notes are kept, from a bass to a scream") {
+TEST_CASE_TEMPLATE("held notes are kept, from a bass to a scream", E, Enhancer<>, StudioEnhancer) {
   for (const auto& formants : {std::array{700.0, 1150.0, 2600.0, 3400.0},
                                {300.0, 2200.0, 2900.0, 3600.0},
                                {330.0, 800.0, 2400.0, 3300.0}}) {
     for (const double hertz : {110.0, 260.0, 450.0, 700.0}) {
       CAPTURE(formants[1]);
       CAPTURE(hertz);
-      CHECK(kept_db(held_vowel(hertz, formants), 20) > -1);
+      CHECK(kept_db<E>(held_vowel(hertz, formants), 20) > -1);
     }
   }
-  CHECK(kept_db(sung_note(48000, 1000, 0.02F, 16000), 20) > -1);
+  for (const float hertz : {110.0F, 260.0F, 1000.0F}) {  // With no breath at all.
+    CAPTURE(hertz);
+    CHECK(kept_db<E>(sung_note(48000, hertz, 0.02F, 16000), 20) > -1);
+  }
 }
 
-TEST_CASE("high voices, whispers, keypad tones and far talkers are kept") {
-  CHECK(kept_db(speech(7000), 15) > -1);  // Over twice as high and as fast.
-  CHECK(kept_db(speech_after(detail::whisper), 15) > -1.5);
+TEST_CASE_TEMPLATE("high voices, whispers, keypad tones and far talkers are kept", E, Enhancer<>,
+                   StudioEnhancer) {
+  CHECK(kept_db<E>(speech(7000), 15) > -1);  // Over twice as high and as fast.
+  CHECK(kept_db<E>(speech_after(detail::whisper), 15) > -1.5);
   Signal keys;
   for (const float low : {697.0F, 941.0F, 770.0F, 852.0F}) {
     keys = joined(
         {keys, sum(tone(2400, low / 16000, 1), tone(2400, 1336.0F / 16000, 1)), Signal(1600)});
   }
-  CHECK(kept_db(keys, 20) > -1);
+  CHECK(kept_db<E>(keys, 20) > -1);
   Signal room = white_noise(12000, 1);
   for (std::size_t n = 0; n < room.size(); ++n) room[n] *= std::exp(-static_cast<float>(n) / 2000);
-  CHECK(kept_db(speech_after([&](auto& voice, auto&) {
-                  detail::convolve(voice, {room.begin(), room.end()});
-                }),
-                20) > -1);
+  CHECK(kept_db<E>(speech_after([&](auto& voice, auto&) {
+                     detail::convolve(voice, {room.begin(), room.end()});
+                   }),
+                   20) > -1);
 }
 
-TEST_CASE("a talker who turns much quieter is kept") {
+TEST_CASE_TEMPLATE("a talker who turns much quieter is kept", E, Enhancer<>, StudioEnhancer) {
   const Signal clip = speech();
   const Signal clean = joined({seconds(clip, 0, 3), scaled(seconds(clip, 3, 6), 0.1F)});
-  const Signal output =
-      denoised<Enhancer<>>(sum(clean, brown_noise(clean.size(), 0.01F * rms(clip))));
+  const Signal output = denoised<E>(sum(clean, brown_noise(clean.size(), 0.01F * rms(clip))));
   CHECK(gain_of(seconds(clean, 3, 6), seconds(output, 3, 6)) > 0.88);
 }
 
-TEST_CASE("a sibilant is kept after a long pause, and over 9 kHz when the noise lies lower") {
+TEST_CASE_TEMPLATE(
+    "a sibilant is kept after a long pause, and over 9 kHz when the noise lies lower", E,
+    Enhancer<>, StudioEnhancer) {
   const Signal clip = speech(48000);
   const View words = View(clip).subspan(12000, 48000);
   const Signal s = sibilant(0.6F * rms(clip));
-  CHECK(kept_db(s, 30, 48000, 4) > -3);
+  CHECK(kept_db<E>(s, 30, 48000, 4) > -3);
 
   const Signal clean = joined({words, s, words, s});
   const Signal dull =
       detail::resample(white_noise(clean.size() / 4, 0.3F * rms(clip)), 12000, 48000);
-  const Signal output = denoised<Enhancer<>>(sum(clean, dull), {.sample_rate = 48000});
+  const Signal output = denoised<E>(sum(clean, dull), {.sample_rate = 48000});
   CHECK(gain_of(over(9000, clean), over(9000, output)) > 0.8);
 }
 
-TEST_CASE("knocks go, and so does a whistle over the voice's band") {
+TEST_CASE_TEMPLATE("knocks go, and so does a whistle over the voice's band", E, Enhancer<>,
+                   StudioEnhancer) {
   const Signal clip = speech(48000);
   const Signal clean = joined({View(clip).first(96000), Signal(96000)});
   const auto fall_db = [&](const Signal& noise) {
     const Signal noisy = sum(sum(clean, noise), white_noise(clean.size(), 0.01F * rms(clip)));
-    return ratio_db(noise,
-                    sum(denoised<Enhancer<>>(noisy, {.sample_rate = 48000}), scaled(clean, -1)));
+    return ratio_db(noise, sum(denoised<E>(noisy, {.sample_rate = 48000}), scaled(clean, -1)));
   };
   for (const int seed : {1, 2, 3, 4}) {
     CAPTURE(seed);

@@ -2,8 +2,6 @@
 
 #include <benchmark/benchmark.h>
 
-#include <Eigen/Cholesky>
-#include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <clarica/clarica.hpp>
 #include <cmath>
@@ -11,6 +9,9 @@
 #include <vector>
 
 #include "material.hpp"
+// After clarica, whose core/eigen.hpp must be the first to include Eigen.
+#include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
 
 namespace clarica::speed {
 namespace {

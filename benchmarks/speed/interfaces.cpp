@@ -68,7 +68,7 @@ void time_plugin(benchmark::State& state, const std::vector<float>& signal, int 
 
 void register_interfaces(const Material& material) {
   for (const int rate : {16000, 48000}) {
-    for (const char* preset : {"default", "light"}) add_c(material, preset, rate);
+    for (const char* preset : {"default", "studio", "light"}) add_c(material, preset, rate);
     for (const int block : {16, rate / 100, 4096}) {
       add(stream_name("plugin", rate, block), [=, &material](benchmark::State& state) {
         time_plugin(state, material.noisy(rate, stream_seconds), rate, block);

@@ -47,7 +47,7 @@ set(commands
   plot/spectrogram.cpp
   recipe.cpp
   train/train.cpp)
-clarica_add_variants(clarica_training train/job.cpp clarica_audio_files)
+clarica_add_variants(clarica_training train/job.cpp clarica_audio_files clarica_engine)
 
 add_executable(clarica_cli ${commands})
 set_target_properties(clarica_cli PROPERTIES OUTPUT_NAME clarica UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -81,6 +81,9 @@ class FactoryOf<Enhancer<Prior, Estimator, Trainer, Scales, Noise, Basis>> final
       model_ = model_from_bytes(*choice.model_bytes);
     } else if (!choice.model_file.empty()) {
       model_ = load_model(choice.model_file);
+    } else if (choice.preset == "studio") {
+      static const Model studio = model_from_bytes(studio_model_bytes());
+      model_ = studio;
     }
     if (model_) static_cast<void>(make({.sample_rate = model_->basis().sample_rate}, {}));
   }

@@ -20,7 +20,7 @@
 namespace clarica::engine {
 
 inline constexpr auto preset_names =
-    std::to_array<std::string_view>({"default", "light", "hong2004", "kong2004"});
+    std::to_array<std::string_view>({"default", "studio", "light", "hong2004", "kong2004"});
 inline constexpr auto prior_names = std::to_array<std::string_view>({"laplacian", "ggm"});
 inline constexpr auto estimator_names =
     std::to_array<std::string_view>({"approximate-map", "iterative-thresholding", "ml-shrinkage"});
@@ -74,6 +74,9 @@ class Factory {
   [[nodiscard]] virtual std::unique_ptr<Engine> make(const Options& options,
                                                      std::span<const float> noise) const = 0;
 };
+
+/// The studio preset's model. All variants share this copy.
+std::span<const std::uint8_t> studio_model_bytes();
 
 CLARICA_DECLARE_VARIANTS(std::unique_ptr<Factory> make_factory(const Choice& choice))
 

@@ -19,7 +19,7 @@ from scipy.signal import resample_poly
 
 def main(clean_folder: str, noisy_folder: str, dnsmos_model: str) -> None:
     dnsmos = onnxruntime.InferenceSession(dnsmos_model)
-    for preset in ("default", "light"):
+    for preset in ("default", "studio", "light"):
         scores = []
         for path in sorted(Path(noisy_folder).iterdir()):
             noisy, rate = soundfile.read(path)

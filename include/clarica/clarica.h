@@ -36,7 +36,7 @@ typedef struct clarica_options {
    */
   int32_t block_size;
   float max_attenuation_db; /**< The most that anything is turned down, from 0 to 120. */
-  const char* preset;       /**< "default", "light", "hong2004" or "kong2004". */
+  const char* preset;       /**< "default", "studio", "light", "hong2004" or "kong2004". */
   const char* model_path;   /**< A model file, in place of the built-in model; or null. */
   const void* model_data;   /**< Or the bytes of one; or null. */
   size_t model_size;        /**< How many bytes those are. */

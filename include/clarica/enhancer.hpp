@@ -257,8 +257,12 @@ class Enhancer {
 
   template <Sample T>
   TrainingReport fit_samples(std::span<const T> noisy) {
+    // Overlapping frames tell little more, so past Kong's 500 they only cover the signal once.
+    const Index frames_apart = std::ssize(noisy) / pipeline_.layout().size;
     const TrainingOptions options{
-        .sample_rate = options_.sample_rate, .max_frames = 8000, .noisy = true};
+        .sample_rate = options_.sample_rate,
+        .max_frames = static_cast<int>(std::clamp<Index>(frames_apart, 500, 8000)),
+        .noisy = true};
     const auto excerpts = detail::excerpts(noisy, channels(), pipeline_.layout());
     const std::vector<std::span<const float>> views(excerpts.begin(), excerpts.end());
     const detail::TrainingFrames frames(views, pipeline_.layout(), options.max_frames,

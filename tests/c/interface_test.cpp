@@ -50,7 +50,7 @@ double energy_at_end(const std::vector<float>& x) {
 }
 
 TEST_CASE("C: each preset removes hiss from every channel, and starts again after a reset") {
-  for (const char* preset : {"default", "light", "kong2004"}) {
+  for (const char* preset : {"default", "studio", "light", "kong2004"}) {
     const Handle enhancer = made([=](clarica_options& o) {
       o.preset = preset;
       o.channels = 2;

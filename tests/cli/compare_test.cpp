@@ -27,7 +27,7 @@ TEST_CASE_FIXTURE(Sandbox, "compare ranks what denoise would give, under its nam
   const std::string table = succeeds(
       "clarica compare --clean clean --noisy noisy --rank-by snr --json r.json --csv r.csv");
   const nlohmann::json ranking = nlohmann::json::parse(load_bytes("r.json"))["ranking"];
-  REQUIRE(ranking.size() == 11);
+  REQUIRE(ranking.size() == 12);
   for (std::size_t i = 1; i < ranking.size(); ++i) {
     CHECK(ranking[i - 1]["snr"].get<double>() >= ranking[i]["snr"].get<double>());
     CHECK(contains(table, ranking[i]["system"].get<std::string>()));
@@ -40,9 +40,10 @@ TEST_CASE_FIXTURE(Sandbox, "compare ranks what denoise would give, under its nam
           doctest::Approx(snr_between(speech(16000), load("out.wav").samples)));
   };
   check("unprocessed", "--max-attenuation 0");
+  check("studio", "--preset studio");
   check("kong2004", "--preset kong2004");
   check("laplacian + ml-shrinkage", "--prior laplacian --estimator ml-shrinkage");
-  CHECK(std::ranges::count(load_bytes("r.csv"), '\n') == 12);
+  CHECK(std::ranges::count(load_bytes("r.csv"), '\n') == 13);
 }
 
 TEST_CASE_FIXTURE(Sandbox, "compare mixes at the chosen SNRs, with noise of any rate") {
@@ -50,17 +51,17 @@ TEST_CASE_FIXTURE(Sandbox, "compare mixes at the chosen SNRs, with noise of any 
   save("fan.wav", {hiss(3000), SF_FORMAT_WAV | SF_FORMAT_PCM_16, 44100});
   const nlohmann::json report = nlohmann::json::parse(
       succeeds("clarica compare --clean clean --noise fan.wav --snr -5 10 --json"));
-  REQUIRE(report["scores"].size() == 22);
+  REQUIRE(report["scores"].size() == 24);
   CHECK(report["scores"][0]["snr"].get<double>() == doctest::Approx(-5));
-  CHECK(report["scores"][11]["snr"].get<double>() == doctest::Approx(10));
-  CHECK(report["scores"][11]["noise"] == "fan.wav");
+  CHECK(report["scores"][12]["snr"].get<double>() == doctest::Approx(10));
+  CHECK(report["scores"][12]["noise"] == "fan.wav");
 }
 
 TEST_CASE_FIXTURE(Sandbox, "a preset that refuses the rate is reported and skipped") {
   save_pair("a.wav", 22050);
   const std::string table = succeeds("clarica compare --clean clean --noisy noisy");
   CHECK(contains(table, "hong2004 was skipped on 1 pair: mismatched model"));
-  CHECK(contains(table, "9  "));
+  CHECK(contains(table, "10  "));
   CHECK_FALSE(contains(table, "  hong2004"));
 }
 

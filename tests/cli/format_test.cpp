@@ -70,7 +70,7 @@ TEST_CASE_FIXTURE(Sandbox, "a block codec becomes PCM of the same length") {
 TEST_CASE_FIXTURE(Sandbox, "short files keep their length under every preset") {
   for (const std::size_t length : {0, 1, 319, 320, 321}) {
     save("in.wav", {hiss(length)});
-    for (const std::string preset : {"default", "light", "hong2004", "kong2004"}) {
+    for (const std::string preset : {"default", "studio", "light", "hong2004", "kong2004"}) {
       succeeds("clarica denoise --force in.wav out.flac --preset " + preset);
       CHECK(load("out.flac").samples.size() == length);
     }

@@ -48,7 +48,7 @@ TEST_CASE_FIXTURE(Sandbox, "every preset removes noise with every prior and esti
   std::vector<float> noisy = hiss(clean.size(), 0.1F);
   for (std::size_t i = 0; i < clean.size(); ++i) noisy[i] += clean[i];
   save("in.wav", {noisy, float_wav});
-  for (const std::string preset : {"default", "light", "hong2004", "kong2004"}) {
+  for (const std::string preset : {"default", "studio", "light", "hong2004", "kong2004"}) {
     for (const char* prior : {"laplacian", "ggm"}) {
       for (const char* estimator : {"approximate-map", "iterative-thresholding", "ml-shrinkage"}) {
         const std::string options =

@@ -34,6 +34,23 @@ TEST_CASE_FIXTURE(Sandbox, "train fine-tunes the network into a header, and leav
   CHECK(files_in(".") == Names{"speech.wav", "noise.wav", "my_fan.hpp"});
 }
 
+TEST_CASE_FIXTURE(Sandbox, "training from the studio model keeps its frame and its sound") {
+  save("speech.wav", {speech(48000)});
+  save("noise.wav", {hiss(48000)});
+  std::vector<float> noisy = hiss(24000, 0.03F);
+  std::ranges::transform(noisy, speech(), noisy.begin(), std::plus());
+  save("in.wav", {noisy});
+  succeeds(
+      "clarica train speech.wav --preset studio --noise noise.wav --steps 1 --trainer fastica "
+      "--output my.model");
+  succeeds("clarica denoise in.wav mine.wav --model my.model");
+  succeeds("clarica denoise in.wav studio.wav --preset studio");
+  succeeds("clarica denoise in.wav default.wav");
+  const std::vector<float> mine = load("mine.wav").samples;
+  CHECK(snr_between(load("studio.wav").samples, mine) >
+        snr_between(load("default.wav").samples, mine) + 2);
+}
+
 TEST_CASE_FIXTURE(Sandbox, "train refuses before it can lose anything") {
   save("speech.wav", {speech(48000)});
   save("silence.wav", {std::vector<float>(48000)});

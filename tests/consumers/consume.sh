@@ -42,7 +42,7 @@ case $route in
     exit
     ;;
   old_standard)
-    for header in clarica evaluation network_training; do
+    for header in clarica evaluation network_training studio; do
       "$CXX" -std=c++17 -fsyntax-only -I "$root/include" -x c++ - <<<"#include <clarica/$header.hpp>" 2>errors && exit 1
       [[ $(grep -c 'error: ' errors) == 1 ]]
       grep 'clarica/clarica.h>' errors

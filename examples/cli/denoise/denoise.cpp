@@ -14,7 +14,7 @@ namespace {
 
 constexpr const char* denoise_examples = R"(Examples:
   clarica denoise noisy.wav clean.flac
-  clarica denoise recordings/ cleaned/ --preset light
+  clarica denoise recordings/ cleaned/ --preset studio
   clarica denoise talk.mp3 talk.wav --max-attenuation 12 --plot talk.png
   clarica denoise talk.mp4 clean.mp4 --removed noise.flac
   clarica denoise call.wav clean.wav --noise-sample hum.wav
@@ -102,7 +102,9 @@ void add_denoise_command(CLI::App& app) {
            "A file whose extension gives its format, a folder, or - for WAV on standard output")
       ->type_name("")
       ->required();
-  command.add_option("--preset", recipe.preset, "The best, the fastest, or a published system")
+  command
+      .add_option("--preset", recipe.preset,
+                  "studio sounds best, light is the fastest, and two are published systems")
       ->check(one_of(preset_names));
   command.add_option("--prior", recipe.prior, "Replace the preset's prior")
       ->check(one_of(prior_names));

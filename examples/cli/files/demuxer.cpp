@@ -107,7 +107,8 @@ void Demuxer::open_container() {
   container->flags |= AVFMT_FLAG_GENPTS;
   if (av::is_among(format->name, "wav,w64")) container->max_probe_packets = 1;
   av::Options options;
-  options.set("max_size", file_->is_stream() ? "1024" : "65536");
+  // FFmpeg searches a WAV file's first packet for every other format, so that one is short.
+  options.set("max_size", "1024");
   options.set("ignore_length", chunks_.open_ended ? "1" : "0");
   const int status = avformat_open_input(&container, "", format, options.get());
   if (status < 0) throw FileError(file_->name(), damaged + av::message(status));
@@ -141,6 +142,8 @@ AVPacket* Demuxer::next() {
   av_packet_unref(packet_.get());
   const int status = av_read_frame(container_.get(), packet_.get());
   if (status >= 0) {
+    if (last_byte_ == 0 && !file_->is_stream() && is("wav,w64"))
+      av_opt_set_int(container_->priv_data, "max_size", 1 << 16, 0);
     count(*packet_);
     return packet_.get();
   }

@@ -54,7 +54,7 @@ std::vector<Recording> read_recordings(const std::vector<fs::path>& files, doubl
 }
 
 template <class Trainer, class Basis>
-Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech, int frame_ms,
+Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech, const Model& start,
                   Progress& progress) {
   // The lowest rate, since a band that only some files have would be learned from few.
   const auto lowest = std::ranges::min_element(speech, {}, &Recording::sample_rate);
@@ -68,13 +68,13 @@ Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech, 
                   "basis: iteration " + std::to_string(now.report.iterations));
     return true;
   };
-  const auto [model, report] =
-      train_basis<Basis, Trainer>(signals, {.sample_rate = rate,
-                                            .seed = job.seed,
-                                            .noisy = job.noisy,
-                                            .on_progress = show,
-                                            .keep_network = !job.from_scratch,
-                                            .frame_ms = frame_ms});
+  const auto [model, report] = train_basis<Basis, Trainer>(
+      signals, {.sample_rate = rate,
+                .seed = job.seed,
+                .noisy = job.noisy,
+                .on_progress = show,
+                .keep_network = !job.from_scratch,
+                .model = job.dense ? std::nullopt : std::optional(start)});
   std::ostringstream line;
   line << "basis: "
        << (report.converged ? "converged in " : "stopped, usable but not converged, at ")
@@ -84,11 +84,11 @@ Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech, 
 }
 
 template <class Basis>
-Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech, int frame_ms,
+Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech, const Model& start,
                   Progress& progress) {
   return job.trainer == TrainingJob::Trainer::natural_gradient
-             ? learn_basis<NaturalGradientGgm, Basis>(job, speech, frame_ms, progress)
-             : learn_basis<FastIca, Basis>(job, speech, frame_ms, progress);
+             ? learn_basis<NaturalGradientGgm, Basis>(job, speech, start, progress)
+             : learn_basis<FastIca, Basis>(job, speech, start, progress);
 }
 
 NetworkTrainingOptions network_options(const TrainingJob& job, const fs::path& checkpoint,
@@ -113,6 +113,11 @@ NetworkTrainingOptions network_options(const TrainingJob& job, const fs::path& c
           .on_progress = show};
 }
 
+Model starting_model(const TrainingJob& job) {
+  if (!job.model.empty()) return load_model(job.model);
+  return job.preset == "studio" ? model_from_bytes(engine::studio_model_bytes()) : built_in_model();
+}
+
 /// A header's array is named after its file.
 std::string serialised(const Model& model, const fs::path& output) {
   if (output.extension() == ".hpp" || output.extension() == ".h")
@@ -132,7 +137,7 @@ void CLARICA_VARIANT::run_training(const TrainingJob& job) {
     for (const fs::path& file : files) rules.protect(file);
   }
   rules.check(job.output);
-  Model model = job.model.empty() ? built_in_model() : load_model(job.model);
+  Model model = starting_model(job);
   // What would fail after the work is refused before it.
   serialised(model, job.output);
   detail::net::require_network(model);
@@ -147,10 +152,9 @@ void CLARICA_VARIANT::run_training(const TrainingJob& job) {
   Progress progress;
   if (learns_basis) {
     const std::vector<Recording> sample = read_recordings(speech, basis_budget, progress);
-    const int frame_ms = model.basis().frame_ms;
-    model = job.dense ? learn_basis<HongBasis>(job, sample, frame_ms, progress)
-                      : Model(learn_basis<SubbandBasis>(job, sample, frame_ms, progress).basis(),
-                              job.from_scratch ? Network{} : model.network());
+    model = job.dense ? learn_basis<HongBasis>(job, sample, model, progress)
+                      : Model(learn_basis<SubbandBasis>(job, sample, model, progress).basis(),
+                              model.network());
   }
   const fs::path checkpoint =
       noise.empty() || job.output == "-" ? "" : job.output.string() + ".checkpoint";

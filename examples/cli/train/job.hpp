@@ -20,6 +20,7 @@ struct TrainingJob {
   fs::path output;
   fs::path model;
   std::optional<Trainer> trainer;
+  std::string preset = "default";
   std::string prior = "ggm";
   std::string estimator = "approximate-map";
   std::optional<int> steps;

@@ -47,12 +47,15 @@ void add_train_command(CLI::App& app) {
   command.add_option("--estimator", job->estimator, "The estimator that it is trained through")
       ->check(one_of(engine::estimator_names))
       ->needs(noise);
-  auto* scratch =
-      command.add_flag("--from-scratch", job->from_scratch, "Learn a new basis and a new network")
-          ->needs(noise);
-  add_path(command, "--model", job->model, "Fine-tune this model, not the built-in one")
+  auto* preset = command.add_option("--preset", job->preset, "Whose built-in model to start from")
+                     ->check(CLI::IsMember({"default", "studio"}));
+  add_path(command, "--model", job->model, "Start from this model, not a built-in one")
       ->needs(noise)
-      ->excludes(scratch);
+      ->excludes(preset);
+  command
+      .add_flag("--from-scratch", job->from_scratch,
+                "Learn a new basis and a new network, of the same shape")
+      ->needs(noise);
   command
       .add_option_function<int>(
           "--steps", [job](int steps) { job->steps = steps; },
@@ -65,7 +68,8 @@ void add_train_command(CLI::App& app) {
       ->check(number_in(1, 1024))
       ->needs(noise);
   command.add_flag("--dense", job->dense, "Learn a dense basis, for the hong2004 preset")
-      ->excludes(noise);
+      ->excludes(noise)
+      ->excludes(preset);
   command.add_flag("--noisy", job->noisy, "The speech holds white noise")->excludes(noise);
   command.add_option("--seed", job->seed, "A seed always gives the same model");
   command.add_flag("--force", job->force, "Replace an existing model");

@@ -83,7 +83,7 @@ def enhance(
 class Enhancer:
     """Enhances one stream, in blocks of any length.
 
-    `preset` is "default", "light", "hong2004" or "kong2004", and `model` a file from `clarica train`.
+    `preset` is "default", "studio", "light", "hong2004" or "kong2004", and `model` a file from `clarica train`.
     `max_attenuation_db` is the most that anything is turned down. `block_size` is a promise that
     every block is a multiple of it, which lowers the latency.
     """

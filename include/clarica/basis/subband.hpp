@@ -57,7 +57,7 @@ class SubbandBasis {
   [[nodiscard]] const Layout& layout() const { return layout_; }
 
   /// See BasisPolicy. Shorter outputs, in whole Lanes, get the lowest coefficients at less cost.
-  CLARICA_FLATTEN void analyse(ConstValues samples, Values coefficients, Values energy) {
+  CLARICA_KERNEL void analyse(ConstValues samples, Values coefficients, Values energy) {
     using kit::load, kit::store;
     float* const cosines = coefficients.data();
     float* const sines = energy.data();
@@ -73,7 +73,7 @@ class SubbandBasis {
   }
 
   /// See BasisPolicy.
-  CLARICA_FLATTEN void synthesise(ConstValues coefficients, Values samples) {
+  CLARICA_KERNEL void synthesise(ConstValues coefficients, Values samples) {
     using kit::load, kit::store;
     for (Index i = 0; i < layout_.size; i += lane_count) {
       bins_[i / lane_count] = rotate<1>(model_.basis().mixing, i, {coefficients.data()})[0];

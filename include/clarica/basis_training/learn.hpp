@@ -113,9 +113,16 @@ Trainer with_bounded_work(Trainer trainer, Index frames, int limit) {
 }
 
 template <BasisPolicy Basis>
+Model starting_model(const TrainingOptions& options) {
+  return options.model ? *options.model : Basis::default_model(options.sample_rate);
+}
+
+template <BasisPolicy Basis>
 LearnedBasis untrained_basis(const TrainingOptions& options) {
-  if constexpr (requires { Basis::untrained(options.sample_rate, options.frame_ms); }) {
-    return Basis::untrained(options.sample_rate, options.frame_ms);
+  if constexpr (requires { Basis::untrained(options.sample_rate, 1); }) {
+    return Basis::untrained(
+        options.sample_rate,
+        options.frame_ms.value_or(starting_model<Basis>(options).basis().frame_ms));
   } else {
     return Basis::untrained(options.sample_rate);
   }
@@ -138,10 +145,11 @@ TrainingResult train_model(const Trainer& trainer, const TrainingFrames& frames,
                        : trainer,
                    analyse_frames(plain, frames, rows, dither), how, options, learned);
 
-  const Model known = Basis::default_model(options.sample_rate);
+  const Model known = starting_model<Basis>(options);
   Network network;
   if (options.keep_network && how.orthogonalise && !known.network().empty() &&
       known.basis().frame_ms == learned.frame_ms) {
+    require_basis(known, learned.kind, learned.demixing.rows());
     network = known.network();
     draw_toward<typename Whitened<Samples>::Matrix>(known.basis(), learned);
   }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 
 #include "clarica/model/model.hpp"
 #include "clarica/trainer/concept.hpp"
@@ -23,11 +24,13 @@ struct TrainingOptions {
   bool noisy = false;      ///< Whether the speech holds white noise, as in Kong et al.
   /// Called after each iteration. Return false to stop early, with a usable model.
   std::function<bool(const TrainingProgress&)> on_progress{};
-  /// Whether the result must serve the built-in network as it is. Each atom is then drawn toward
-  /// the one that the network knows, if they differ much. Without it, the model has the trainer's
+  /// Whether the result must serve the network of `model` as it is. Each atom is then drawn toward
+  /// the one that the network knows, if they differ much. Without it, the result has the trainer's
   /// own atoms and no weights: `train_network` adds those.
   bool keep_network = true;
-  int frame_ms = 20;  ///< Of a subband basis. With another frame, the model has no weights.
+  std::optional<Model> model{};  ///< The one to start from. By default, the basis's built-in one.
+  /// Of a subband basis, and by default that model's. With another, the result has no weights.
+  std::optional<int> frame_ms{};
 };
 
 /// What `train_basis` returns.

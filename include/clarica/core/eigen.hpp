@@ -14,7 +14,8 @@
 #include <Eigen/Core>
 #endif
 
-#if defined(__GNUC__)
+// Define CLARICA_NO_FORCED_INLINING for a build under sanitizers, which then compiles far sooner.
+#if defined(__GNUC__) && !defined(CLARICA_NO_FORCED_INLINING)
 /// Inlines all that a hot loop calls, which -O2 would not do for Eigen's expressions.
 #define CLARICA_FLATTEN [[gnu::flatten]]
 /// The same for a large kernel, which is itself kept out of line so that it is compiled once.

@@ -96,10 +96,10 @@ class Lanes {
     return each([&](Index i) { return Eigen::internal::prsqrt(packets_[i]); });
   }
   [[nodiscard]] Lanes exp() const {
-    return each([&](Index i) { return Eigen::internal::pexp(packets_[i]); });
+    return each_in_turn([&](Index i) { return Eigen::internal::pexp(packets_[i]); });
   }
   [[nodiscard]] Lanes log() const {
-    return each([&](Index i) { return Eigen::internal::plog(packets_[i]); });
+    return each_in_turn([&](Index i) { return Eigen::internal::plog(packets_[i]); });
   }
   [[nodiscard]] Lanes square() const { return *this * *this; }
   /// @}
@@ -148,6 +148,15 @@ class Lanes {
   static Lanes each(Make make) {
     Lanes result;
     CLARICA_UNROLL
+    for (Index i = 0; i < count; ++i) result.packets_[i] = make(i);
+    return result;
+  }
+
+  /// For long functions. Four copies of each would slow the compiler, and gain little.
+  template <class Make>
+  static Lanes each_in_turn(Make make) {
+    if constexpr (count <= 2) return each(make);
+    Lanes result;
     for (Index i = 0; i < count; ++i) result.packets_[i] = make(i);
     return result;
   }

@@ -67,6 +67,7 @@ class IterativeThresholding {
   struct Coefficient {
     Lanes step;     // 1 / Q(i, i): the noise variance, given all the others' noise.
     Lanes pooling;  // k
+    Lanes target;   // What was last thresholded.
   };
 
   template <PriorPolicy Prior>
@@ -78,7 +79,7 @@ class IterativeThresholding {
       for (Index j = 0; j < size && !gathered_.empty(); ++j) {
         gathered_[i * size + j] = problems_.entry(precision, j, i);
       }
-      coefficients_[i] = {step, (e.observed.abs() / e.magnitude).max(1e-4F)};
+      coefficients_[i] = {step, (e.observed.abs() / e.magnitude).max(1e-4F), 1e30F};
       speech_[i] = threshold(prior, i, e.observed, e.noise_variance);
       noise_[i] = e.observed - speech_[i];
     }
@@ -114,12 +115,18 @@ class IterativeThresholding {
       noise_[i] = 0;  // So that the sum is over the others.
       const Lanes pull = gathered_.empty() ? dot(precision + i * size, noise_.data(), size)
                                            : dot(&gathered_[i * size], noise_.data(), size);
-      const Lanes target = y + coefficients_[i].step * pull;
-      const Lanes speech =
-          active.if_positive(threshold(prior, i, target, coefficients_[i].step), speech_[i]);
-      largest = largest.max((speech - speech_[i]).abs() - 1e-6F * y.abs());
-      speech_[i] = speech;
-      noise_[i] = y - speech;
+      Coefficient& c = coefficients_[i];
+      const Lanes target = y + c.step * pull;
+      // Thresholding is most of the work, and late sweeps leave most targets where they were.
+      const Lanes moved =
+          ((target - c.target).abs() - settings_.tolerance / 2).if_positive(active, 0);
+      if (moved.sum() > 0) {
+        const Lanes speech = moved.if_positive(threshold(prior, i, target, c.step), speech_[i]);
+        largest = largest.max((speech - speech_[i]).abs() - 1e-6F * y.abs());
+        c.target = moved.if_positive(target, c.target);
+        speech_[i] = speech;
+      }
+      noise_[i] = y - speech_[i];
     }
     return largest;
   }

@@ -128,6 +128,7 @@ inline Bytes write_shape(const NetworkShape& shape) {
     out.integer(static_cast<std::uint32_t>(feature.kind));
     out.integer(feature.reach);
     out.integer(feature.periods);
+    out.integer(feature.age);
   }
   return out.bytes;
 }
@@ -143,7 +144,7 @@ inline NetworkShape read_shape(ByteReader in) {
   for (std::uint32_t left = in.integer(); left > 0; --left) shape.band_centres.push_back(in.real());
   for (std::uint32_t left = in.integer(); left > 0; --left) {
     const auto kind = static_cast<NetworkFeature::Kind>(std::min(in.integer(), 255U));
-    shape.features.push_back({kind, number(), number()});
+    shape.features.push_back({kind, number(), number(), number()});
   }
   return shape;
 }

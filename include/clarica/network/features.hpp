@@ -76,16 +76,21 @@ class Features {
     Index shift = 0;
     for (const NetworkFeature& feature : model_.network().shape.features) {
       using enum NetworkFeature::Kind;
-      if (feature.kind == pitch) {
-        *input++ = 3 * now.pitch.strength - 1.5F;
-        *input++ = std::log(now.pitch.period * 2.8F / static_cast<float>(frame.energy.size()));
+      PendingFrame& seen = aged(feature.age);
+      if (feature.kind == periodicity) compare_shifted(shift++, feature.age, seen);
+      if (seen.position < 0) {  // The stream is not yet that old.
+        input = std::fill_n(input, plan_->inputs_of(feature), Lanes(0));
         continue;
       }
-      if (feature.kind == periodicity) compare_shifted(shift++);
+      if (feature.kind == pitch) {
+        *input++ = 3 * seen.pitch.strength - 1.5F;
+        *input++ = std::log(seen.pitch.period * 2.8F / static_cast<float>(frame.energy.size()));
+        continue;
+      }
       for (Index k = 0; k < plan_->group; ++k) {
-        if (feature.kind == change) values_[k] = 0.4F * (now.level[k] - mean_[k]);
-        if (feature.kind == level) values_[k] = 0.3F * (now.level[k] - overall_mean);
-        if (feature.kind == snr) values_[k] = 0.4F * now.excess[k];
+        if (feature.kind == change) values_[k] = 0.4F * (seen.level[k] - mean_[k]);
+        if (feature.kind == level) values_[k] = 0.3F * (seen.level[k] - overall_mean);
+        if (feature.kind == snr) values_[k] = 0.4F * seen.excess[k];
       }
       input = spread_to_groups(feature.reach, input);
     }
@@ -110,6 +115,10 @@ class Features {
     return slot + 1 == std::ssize(frames_) ? 0 : slot + 1;
   }
 
+  PendingFrame& aged(Index age) {
+    return frames_[newest_ < age ? newest_ - age + std::ssize(frames_) : newest_ - age];
+  }
+
   void measure(const Frame& frame, const float* noise, PendingFrame& now) {
     now.position = frame.position;
     std::copy_n(frame.coefficients.data(), now.coefficients.size(), now.coefficients.begin());
@@ -127,15 +136,9 @@ class Features {
     }
   }
 
-  /// An earlier period is there at once. A later one is there when its frame is due.
-  void compare_shifted(Index shift) {
+  void compare_shifted(Index shift, Index age, PendingFrame& frame) {
+    if (frame.position < 0 || !signal_) return;
     const int periods = plan_->shifts[shift];
-    const Index age = periods > 0 ? std::ssize(frames_) - 1 : 0;
-    PendingFrame& frame = frames_[periods > 0 ? after(newest_) : newest_];
-    if (frame.position < 0 || !signal_) {
-      std::fill(values_.begin(), values_.end(), Lanes(0));
-      return;
-    }
     const Index bins = pitch_bins();
     float* const shifted = &frame.shifted[shift * bins];
     signal_->analyse_difference(age, static_cast<float>(periods) * frame.pitch.period,

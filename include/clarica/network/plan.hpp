@@ -33,7 +33,7 @@ struct Plan {
 
     Index inputs = 0;
     for (const NetworkFeature& feature : shape.features) {
-      inputs += feature.kind == NetworkFeature::Kind::pitch ? 2 : group + 2 * feature.reach;
+      inputs += inputs_of(feature);
       if (feature.kind == NetworkFeature::Kind::periodicity) shifts.push_back(feature.periods);
       needs_pitch = needs_pitch || feature.kind >= NetworkFeature::Kind::periodicity;
     }
@@ -43,6 +43,10 @@ struct Plan {
       next = blocks.emplace_back(next, width, shape.feedback).after_mix.end();
     }
     output = {next, width, divide_up(voice_output() + (shape.detects_voice ? 1 : 0), 8) * 8};
+  }
+
+  [[nodiscard]] Index inputs_of(const NetworkFeature& feature) const {
+    return feature.kind == NetworkFeature::Kind::pitch ? 2 : group + 2 * Index{feature.reach};
   }
 
   [[nodiscard]] Index weight_count() const { return output.end(); }

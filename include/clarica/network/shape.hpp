@@ -27,6 +27,9 @@ struct NetworkFeature {
   Kind kind = Kind::change;  ///< Which it is.
   int reach = 0;             ///< Bands that a group sees on each side of its own, up to 16.
   int periods = 0;           ///< Of `periodicity`: from -2 (earlier) to 2 (later), but not 0.
+  /// Which frame it tells of: from 0 for the newest, up to the look-ahead for the one that the
+  /// network answers for. Later periods need at least 1.
+  int age = 0;
 
   /// Member by member.
   bool operator==(const NetworkFeature&) const = default;
@@ -76,9 +79,10 @@ namespace detail::net {
 inline bool is_sound(const NetworkFeature& feature, int look_ahead) {
   using enum NetworkFeature::Kind;
   if (feature.kind > pitch || feature.reach < 0 || feature.reach > 16) return false;
+  if (feature.age < 0 || feature.age > look_ahead) return false;
   if (feature.kind != periodicity) return feature.periods == 0;
   return feature.periods != 0 && feature.periods >= -2 &&
-         feature.periods <= (look_ahead > 0 ? 2 : 0);
+         feature.periods <= (feature.age > 0 ? 2 : 0);
 }
 
 /// What is wrong with a shape; null if nothing is.
@@ -103,8 +107,8 @@ inline const char* fault_of(const NetworkShape& shape) {
   if (shape.features.empty() || shape.features.size() > 16) return "features must number 1 to 16";
   for (const NetworkFeature& feature : shape.features) {
     if (!is_sound(feature, shape.look_ahead)) {
-      return "features must be of known kinds, reach up to 16 bands, and shift by up to 2 periods "
-             "(later ones only with look-ahead)";
+      return "features must be of known kinds, reach up to 16 bands, be no older than the "
+             "look-ahead, and shift by up to 2 periods (later ones only with an age)";
     }
   }
   return nullptr;

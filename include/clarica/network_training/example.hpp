@@ -108,18 +108,18 @@ class SegmentLearner {
     return position >= 0 && (t == 0 || position != tape_.entries[t - 1].frame.position);
   }
 
-  /// Cross-entropy. A frame 20 dB under the mean power of speech holds a voice, and one 40 dB under
-  /// it holds none.
+  /// Cross-entropy. A frame 15 dB under the mean power of speech holds a voice, and one 30 dB under
+  /// it holds none. Those without are the fewer, so they count for more.
   float voice_loss(const Signal& voice, Index hop) {
     d_voice_.assign(tape_.count, 0);
     if (!model_.network().shape.detects_voice) return 0;
-    const float weight = voice_weight / static_cast<float>(frames_);
     float loss = 0;
     for (Index t = 0; t < tape_.count; ++t) {
       if (!is_heard(t)) continue;
       const Tape::Entry& entry = tape_.entries[t];
       Signal frame = excerpt(voice, entry.frame.position - hop, 2 * hop);
-      const float truth = std::clamp(2 + std::log10(rms_of(frame)), 0.0F, 1.0F);
+      const float truth = std::clamp(2 + std::log10(rms_of(frame)) * 20 / 15, 0.0F, 1.0F);
+      const float weight = voice_weight * (2 - 1.4F * truth) / static_cast<float>(frames_);
       loss -= weight * (truth * std::log(entry.voice + 1e-7F) +
                         (1 - truth) * std::log(1 - entry.voice + 1e-7F));
       d_voice_[t] = weight * voice_scale * (entry.voice - truth);

@@ -21,7 +21,7 @@ class Loss {
     float snr = 0.005F;
     float disturbance = 0.1F;
     float envelope = 0.25F;
-    float high_snr = 0.002F;
+    float high_snr = 0.003F;
   };
 
   Loss(int sample_rate, Weights weights) : weights_(weights), spectrogram_(sample_rate) {}

@@ -81,6 +81,7 @@ class Mixer {
     const float level = std::min(rms_of(voice) / 0.4F, 1.0F);
     if (random.chance(0.8F)) quieten_pauses(voice, take);
     if (random.chance(0.035F)) whisper(voice, take);
+    if (random.chance(0.015F)) hold_note(voice, take);
     equalise(voice, 4.5F, take);
     set_rms(voice, level);
     if (random.chance(0.015F)) press_keys(voice, take);
@@ -125,9 +126,15 @@ class Mixer {
     const float kind = take.random.uniform();
     if (kind < 0.10F) return babble(part, take);
     if (kind < 0.16F) return tonal_noise(take);
-    if (kind < 0.28F) return coloured_noise(take);
-    if (kind < 0.33F) return knocks(take);
-    if (kind < (is_wide(take) ? 0.38F : 0.34F)) return chirps(take);
+    if (kind < 0.26F) return coloured_noise(take);
+    if (kind < (is_wide(take) ? 0.41F : 0.35F)) {
+      Signal events = kind < 0.34F ? knocks(take) : chirps(take);
+      // No room is silent between them.
+      Signal floor = coloured_noise(take);
+      set_rms(floor, rms_of(events) * from_decibels(take.random.uniform(-50, -15)));
+      view(events) += view(floor);
+      return events;
+    }
     const bool only_wide = is_wide(take) && take.random.chance(0.6F);
     Signal noise =
         noise_.draw(part, only_wide, take.random.log_uniform(0.72F, 1.4F), player_, take).samples;
@@ -139,7 +146,8 @@ class Mixer {
   [[nodiscard]] Signal draw_noise(Part part, Take& take) const {
     Signal noise = draw_source(part, take);
     equalise(noise, 6, take);
-    if (take.random.chance(0.2F)) reverberate(noise, {0.1F, 0.9F}, {-10, 10}, take);
+    if (take.random.chance(0.15F)) reverberate(noise, {0.1F, 0.9F}, {-10, 10}, take);
+    if (take.random.chance(0.05F)) put_in_room(noise, {0.1F, 0.9F}, {-10, 10}, take);
     if (take.random.chance(0.15F)) modulate(noise, take.random.log_uniform(0.05F, 1), 5, take);
     set_rms(noise, 1);
     return noise;

@@ -109,24 +109,36 @@ inline Signal tonal_noise(Take& take) {
   return noise;
 }
 
-/// Something struck now and then: bursts of noise that ring in a few modes.
+/// Something struck now and then, or in quick runs as a door is: bursts that ring in a few modes.
 inline Signal knocks(Take& take) {
   Random& random = take.random;
-  const float spacing = random.log_uniform(0.12F, 1.5F);
-  const float fall = std::exp(-1 / (take.rate * random.log_uniform(0.001F, 0.02F)));
+  const bool in_runs = random.chance(0.55F);
+  const float spacing =
+      in_runs ? random.log_uniform(0.08F, 0.35F) : random.log_uniform(0.15F, 1.5F);
+  const auto gap = [&] {
+    if (!in_runs) return spacing * random.log_uniform(0.4F, 2);
+    return random.chance(0.17F) ? random.log_uniform(0.3F, 1.5F)
+                                : spacing * random.uniform(0.85F, 1.15F);
+  };
+  const float fall = std::exp(-1 / (take.rate * random.log_uniform(0.001F, 0.06F)));
   Signal strikes(take.length);
-  for (Index at = take.samples(random.uniform(0, std::min(spacing, 1.0F))); at < take.length;
-       at += take.samples(spacing * random.log_uniform(0.4F, 2))) {
-    float level = from_decibels(random.uniform(-12, 0));
+  for (Index at = take.samples(random.uniform(0, 1)); at < take.length; at += take.samples(gap())) {
+    float level = from_decibels(random.uniform(-10, 0));
     for (Index n = at; n < take.length && level > 1e-4F; ++n, level *= fall) {
       strikes[n] += level * random.uniform(-1, 1);
     }
   }
-  const float lowest = random.log_uniform(70, 1200) / take.rate;
+  const float lowest = random.log_uniform(60, in_runs ? 450 : 1200);
+  // A knuckle is soft, and sets off only the low modes. A long burst stands for many close ones.
+  for (auto order = random.below(3); order > 0; --order)
+    Filter(lowest * random.log_uniform(2, 10) / take.rate, 1.4F, 1, 0, 0).apply(strikes);
+  const float ring_seconds = random.log_uniform(0.005F, 0.08F);
   Signal noise = strikes;
-  view(noise) *= random.log_uniform(0.003F, 0.2F);
-  for (int mode = 0; mode < 4; ++mode) {
-    Filter ring{lowest * random.log_uniform(1, 6), random.log_uniform(0.02F, 0.5F), 0, 1, 0};
+  view(noise) *= random.log_uniform(0.01F, 0.7F);
+  for (auto modes = 2 + random.below(7); modes > 0; --modes) {
+    const float hertz = lowest * random.log_uniform(1, 7);
+    const float damping = random.log_uniform(0.15F, 0.6F) / (hertz * ring_seconds);
+    Filter ring{hertz / take.rate, damping, 0, random.log_uniform(0.2F, 1), 0};
     for (Index n = 0; n < take.length; ++n) noise[n] += ring(strikes[n]);
   }
   return noise;

@@ -95,6 +95,41 @@ inline void whisper(Signal& voice, Take& take) {
   voice = std::move(result);
 }
 
+/// Puts a held vowel in place of part of the voice, since recorded singers are few and mostly high.
+/// Its pitch always wavers, which is all that tells it from an instrument.
+inline void hold_note(Signal& voice, Take& take) {
+  constexpr float pi = std::numbers::pi_v<float>;
+  Random& random = take.random;
+  const Index at = random.chance(0.4F) ? 0 : quiet_moment(voice, take);
+  Signal note(std::min(take.samples(random.uniform(1, 6)), take.length - at));
+  const float pitch = random.log_uniform(80, 900) / take.rate;
+  const float vibrato = random.log_uniform(0.004F, 0.04F);
+  const float vibrato_step = 2 * pi * random.uniform(4, 7) / take.rate;
+  const float breath = random.log_uniform(0.001F, 0.3F);
+  const float harmonics = std::floor(random.uniform(0.2F, 0.45F) / pitch);
+  Filter drift(random.log_uniform(3, 30) / take.rate, 2, 1, 0, 0);
+  Filter glottis(pitch * random.log_uniform(1, 4), 2, 1, 0.5F, 0);
+  float phase = 0.5F;
+  for (Index n = 0; n < std::ssize(note); ++n) {
+    const auto time = static_cast<float>(n);
+    phase +=
+        pitch * (1 + vibrato * std::sin(vibrato_step * time) + drift(random.uniform(-0.4F, 0.4F)));
+    if (phase >= 0.5F) phase -= 1;
+    const float half = pi * std::max(std::abs(phase), 1e-6F);
+    const float pulses = std::sin((2 * harmonics + 1) * half) / std::sin(half) - 1;
+    const float fade = std::min({time, static_cast<float>(note.size()) - time, 0.05F * take.rate});
+    note[n] = fade * glottis(pulses + breath * random.uniform(-9, 9));
+  }
+  for (const Range formant : {Range{280, 900}, {900, 2300}, {2300, 3000}, {3000, 3700}}) {
+    const float hertz = random.log_uniform(formant.low, formant.high);
+    const float damping = random.log_uniform(0.5F, 2) * (80 / hertz + 0.04F);
+    // Each is a resonance with a floor, so the next still has something to raise.
+    Filter{hertz / take.rate, damping, 1, 0, random.log_uniform(0.02F, 0.6F)}.apply(note);
+  }
+  set_rms(note, rms_of(voice) * random.log_uniform(0.6F, 2.5F));
+  view(voice).segment(at, std::ssize(note)) = view(note);
+}
+
 /// Puts some presses of a telephone's keys (ITU-T Q.23) in place of the voice.
 inline void press_keys(Signal& voice, Take& take) {
   constexpr std::array<float, 4> rows{697, 770, 852, 941};

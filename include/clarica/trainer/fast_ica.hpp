@@ -19,6 +19,10 @@ namespace clarica {
 /// From the identity, on whitened data z, it repeats W <- E[g(Wz) z'] - diag(E[g'(Wz)]) W and
 /// orthogonalises, where g(u) = u exp(-|u|) and g'(u) = (1 - |u|) exp(-|u|). The objective is the
 /// approximate negentropy: the sum over components of (E[G(u)] - E[G(Gaussian)])^2.
+///
+/// On speech that iteration creeps one way for a hundred steps. So each starts from further along
+/// the last, for as long as the objective rises. The fixed points and the test for them are the
+/// same.
 struct FastIca {
   int max_iterations = 400;  ///< For each block.
   double tolerance = 1e-4;   ///< On the largest 1 - |cos| between a row of W and its last value.
@@ -31,13 +35,23 @@ struct FastIca {
     kit::require_stopping_rule(max_iterations, tolerance);
     const kit::Whitened whitened(samples);
     Matrix w = Matrix::Identity(samples.rows(), samples.rows());
+    Matrix last = w;
+    double rises = 0;
+    double most_momentum = 0.85;  // Setbacks lower it until it damps, which ends a cycle.
     TrainingReport report;
     do {
-      const Matrix next = kit::nearest_orthogonal(step(whitened.data, w, report.objective));
-      report.converged = 1 - next.cwiseProduct(w).rowwise().sum().cwiseAbs().minCoeff() < tolerance;
-      w = next;
+      const double before = report.objective;
+      Matrix next = kit::nearest_orthogonal(step(whitened.data, w, report.objective));
+      const Eigen::VectorXd cosines = next.cwiseProduct(w).rowwise().sum();
+      report.converged = 1 - cosines.cwiseAbs().minCoeff() < tolerance;
+      for (Index i = 0; i < w.rows(); ++i) next.row(i) *= std::copysign(1.0, cosines[i]);
+      rises = report.objective > before && !report.converged ? rises + 1 : 0;
+      if (rises == 0 && report.iterations > 5) most_momentum = std::max(most_momentum - 0.15, -0.4);
+      const double momentum = std::min(rises / (rises + 3), most_momentum);
+      w = kit::nearest_orthogonal(Matrix(next + momentum * (next - last)));
+      last = next;
     } while (kit::next_iteration(report, max_iterations, callback));
-    return {w * whitened.matrix, report};
+    return {last * whitened.matrix, report};
   }
 
  private:
