@@ -47,11 +47,15 @@ void enter(clarica::Comparison& comparison, const std::string& prior) {
 
 int main(int argc, char** argv) try {
   if (argc != 3) throw std::invalid_argument("usage: fair_table CLEAN NOISY");
+  std::set<fs::path> names;  // From both folders, so that a file without a partner is reported.
+  for (const char* folder : {argv[1], argv[2]}) {
+    for (const auto& file : fs::directory_iterator(folder)) names.insert(file.path().filename());
+  }
   std::vector<clarica::PairPlan> plans;
-  for (const fs::path& noisy : std::set<fs::path>(fs::directory_iterator(argv[2]), {})) {
-    const fs::path clean = argv[1] / noisy.filename();
+  plans.reserve(names.size());
+  for (const fs::path& name : names) {
     plans.push_back(
-        {.file = noisy.filename().string(), .read = [=] { return read_pair(clean, noisy); }});
+        {.file = name.string(), .read = [=] { return read_pair(argv[1] / name, argv[2] / name); }});
   }
 
   clarica::Comparison comparison;

@@ -186,6 +186,17 @@ TEST_CASE_TEMPLATE("the voice probability follows the voice in what was returned
   CHECK(enhancer.voice_probability() == 0);
 }
 
+TEST_CASE("a word that leaps out of a very quiet pause is a voice from its start") {
+  Signal audio = joined({white_noise(16000, 1e-6F), sung_note(1600, 200, 0.02F, 16000)});
+  Enhancer<> enhancer({.sample_rate = 16000});
+  const std::span<float> all = audio;
+  const std::size_t onset = 16000 + enhancer.latency();
+  enhancer.process(all.first(onset), all.first(onset));
+  CHECK(enhancer.voice_probability() < 0.5);
+  enhancer.process(all.subspan(onset, 320), all.subspan(onset, 320));
+  CHECK(enhancer.voice_probability() > 0.9);
+}
+
 TEST_CASE_TEMPLATE("independent channels are separate streams, planar or interleaved", E,
                    CLARICA_PRESETS) {
   std::vector<Signal> channels{noisy_speech(0.4F), brown_noise(6400, 3)};

@@ -19,6 +19,7 @@ add_library(clarica_audio_files STATIC
   files/formats.cpp
   files/input_file.cpp
   files/listing.cpp
+  files/outline.cpp
   files/output_file.cpp
   files/partial_files.cpp
   files/progress.cpp

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -57,6 +58,9 @@ TEST_CASE_FIXTURE(Media, "memos and videos are denoised in a folder, and none is
   CHECK(snr_between(speech(32000), load("memo.wav").samples) >
         snr_between(speech(32000), noisy_speech(32000)) + 1);
   refuses("clarica denoise all/mute.mp4 mute.mp4", "holds no audio");
+  ffmpeg("-i in.wav -f mulaw all/call.ul");
+  CHECK(
+      contains(run("clarica denoise all out --skip-existing").err, "call.ul: is not in a format"));
 }
 
 TEST_CASE_FIXTURE(Media, "a video keeps all but its noise, and stays in sync") {
@@ -101,6 +105,50 @@ TEST_CASE_FIXTURE(Media, "a gap in a track's clock stays as silence") {
   CHECK(std::abs(std::ssize(load("out.wav").samples) - 40000) <= 16);
 }
 
+TEST_CASE_FIXTURE(Media, "clips joined by ffmpeg stay in time with their picture") {
+  ffmpeg("-f lavfi -i testsrc=s=32x32 -i in.wav -t 0.52 -ar 48000 clip.mp4");
+  succeeds("for i in {1..9}; do echo file clip.mp4; done >list");
+  ffmpeg("-f concat -i list -c copy joined.mp4");
+  succeeds(copy_through + "joined.mp4 out.mp4");
+  const auto length = [&](const std::string& file) {
+    return std::stod(probe(file)["streams"][1]["duration"].get<std::string>());
+  };
+  CHECK(std::abs(length("out.mp4") - length("joined.mp4")) < 0.03);
+}
+
+TEST_CASE_FIXTURE(Media, "sound files that look odd are not taken for damaged") {
+  const std::string picture = "-f lavfi -i testsrc=s=32x32:d=2 -i in.wav ";
+  ffmpeg(picture + "-ar 48000 -c:v libx264 -c:a mp3 late.avi");
+  ffmpeg(picture + "-c:a pcm_s16le -f avi - >piped.avi");
+  ffmpeg("-i in.wav tail.flac -output_ts_offset 5 piece.opus -output_ts_offset 5 piece.ogg");
+  save_bytes("tail.flac", load_bytes("tail.flac") + "TAG" + std::string(125, 'x'));
+  save_bytes("head.wav",
+             std::string("ID3\3\0\0\0\0\0\x14", 10) + std::string(20, 0) + load_bytes("in.wav"));
+  for (const std::string name :
+       {"late.avi", "piped.avi", "piece.opus", "piece.ogg", "tail.flac", "head.wav"}) {
+    CAPTURE(name);
+    succeeds(std::string(copy_through).append(name).append(" out.wav"));
+    CHECK(common_snr(decoded(name), decoded("out.wav")) > 30);
+  }
+  ffmpeg("-i in.wav -c:a libopus -f segment -segment_time 1 part%d.opus");
+  succeeds(copy_through + "part1.opus out.wav");
+  CHECK(succeeds("clarica denoise - - <late.avi").size() > 192000);
+  ffmpeg("-i in.wav -t 0 empty.wav");
+  succeeds(copy_through + "empty.wav out.wav && " + copy_through + "out.wav again.wav");
+  CHECK(load("again.wav").samples.empty());
+}
+
+TEST_CASE_FIXTURE(Media, "a codec is kept, or the nearest is taken, with all of the end") {
+  ffmpeg("-i in.wav -ar 48000 a.ac3 -c:a flac a.ogg -c:a flac -strict -2 a.mp4");
+  for (const auto& [in, out, codec] : {std::array{"a.ac3", "out.m4a", "ac3"},
+                                       {"a.ogg", "out.ogg", "flac"},
+                                       {"a.mp4", "out.mp4", "alac"}}) {
+    succeeds(std::string(copy_through).append(in).append(" ").append(out));
+    CHECK(probe(out)["streams"][0]["codec_name"] == codec);
+    CHECK(common_snr(decoded(in), decoded(out)) > 10);
+  }
+}
+
 TEST_CASE_FIXTURE(Media, "joined files come out whole, or not at all") {
   ffmpeg(
       "-i in.wav -metadata title=A a.mp3 a.flac a.ogg a.opus -t 1 b.mp3 -t 1 b.flac -t 1 b.ogg -t "
@@ -117,6 +165,8 @@ TEST_CASE_FIXTURE(Media, "joined files come out whole, or not at all") {
   refuses("cat in.wav in.wav | clarica denoise - new.wav", "bytes follow the end");
   save_bytes("both.wav", load_bytes("in.wav") + load_bytes("in.wav"));
   refuses("clarica denoise both.wav new.wav", "several files joined");
+  ffmpeg("-i in.wav a.m4a");
+  refuses("cat a.m4a a.m4a | clarica denoise - new.wav", "several files joined");
 }
 
 TEST_CASE_FIXTURE(Media, "a WAV whose recorder crashed is read to its end") {
@@ -132,11 +182,11 @@ TEST_CASE_FIXTURE(Media, "a WAV whose recorder crashed is read to its end") {
 
 TEST_CASE_FIXTURE(Media, "a file cut in half is reported, whatever its format") {
   ffmpeg("-i in.wav -metadata comment=" + std::string(1900, 'x') +
-         " long.wav a.voc a.mka a.webm -movflags faststart a.m4a");
+         " long.wav a.avi a.wma a.voc a.mka a.webm -movflags faststart a.m4a");
   save("a.sph", {noisy_speech(), SF_FORMAT_NIST | SF_FORMAT_PCM_16});
   save("big.wav", {noisy_speech(), SF_FORMAT_WAV | SF_FORMAT_PCM_16 | SF_ENDIAN_BIG});
   for (const std::string name :
-       {"long.wav", "a.voc", "a.mka", "a.webm", "a.m4a", "a.sph", "big.wav"}) {
+       {"long.wav", "a.avi", "a.wma", "a.voc", "a.mka", "a.webm", "a.m4a", "a.sph", "big.wav"}) {
     succeeds(std::string(copy_through).append(name).append(" whole.wav"));
     fs::resize_file(name, fs::file_size(name) / 2);
     refuses("clarica denoise " + name + " out.wav", name + ": is truncated");
@@ -223,6 +273,10 @@ TEST_CASE_FIXTURE(Media, "Vorbis that switches its block size is whole, unless a
   const std::size_t page = bytes.find("OggS", bytes.size() / 2);
   save_bytes("holed.ogg", bytes.erase(page, bytes.find("OggS", page + 1) - page));
   refuses("clarica denoise holed.ogg holed.wav", "truncated");
+  bytes = load_bytes("in.ogg");
+  bytes[6000] = static_cast<char>(~bytes[6000]);  // In the first page of audio.
+  save_bytes("damaged.ogg", bytes);
+  refuses("clarica denoise damaged.ogg damaged.wav", "corrupt");
 }
 
 TEST_CASE_FIXTURE(Media, "cue points keep their labels") {

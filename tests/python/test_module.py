@@ -58,6 +58,11 @@ class ModuleTest(unittest.TestCase):
         own = clarica.enhance(NOISY, RATE, model=ROOT / "tests/data/version1.model")
         self.assertGreater(np.abs(own - EXPECTED).max(), 1e-3)
 
+    def test_unsigned_samples_lose_nothing(self) -> None:
+        for bits in (8, 16, 32, 64):
+            samples = np.array([(1 << (bits - 1)) + n % 7 - 3 for n in range(99)], f"uint{bits}")
+            assert_array_equal(clarica.enhance(samples, RATE, max_attenuation_db=0), samples)
+
     def test_bad_input_is_named(self) -> None:
         with self.assertRaisesRegex(ValueError, "samples.T"):
             clarica.enhance(np.zeros((2, 1000)), RATE)

@@ -7,6 +7,8 @@
 #include <optional>
 #include <set>
 
+#include "files/source.hpp"
+
 namespace clarica::cli {
 namespace {
 
@@ -74,8 +76,7 @@ bool read_tail(InputFile& file, const Dialect& dialect, Chunks& chunks) {
   for (auto chunk = chunk_at(file, dialect, offset); chunk;
        chunk = chunk_at(file, dialect, offset)) {
     if (std::set<std::string>{"RIFF", "RF64", "FORM", "riff", "caff", "data"}.contains(chunk->id)) {
-      throw FileError(file.name(),
-                      "is several files joined byte by byte; join them with sox or ffmpeg");
+      throw Joined(file.name());
     }
     if (!lies_inside(*chunk, file)) break;
     chunks.others.push_back(*chunk);

@@ -61,6 +61,10 @@ ContainerSink::ContainerSink(const fs::path& path, const Source& source,
   write_header();
 }
 
+bool ContainerSink::keeps_extension() const {
+  return !is_standard_stream(path_) && extension_of(path_) == extension_of(source_->file()->name());
+}
+
 /// Those chunks hold the tags and the cover too.
 bool ContainerSink::keeps_chunks() const {
   if (input_ == nullptr || is_standard_stream(path_)) return false;
@@ -115,8 +119,8 @@ void ContainerSink::add_track(const Track& track, const OutputSettings& settings
   };
   const bool primed = input_ != nullptr && plays_delay(input_->container().iformat->name, own);
   AVStream& stream = *av::allocated(avformat_new_stream(container_.get(), nullptr));
-  encoders_.emplace_back(encoders_for(*container_->oformat, path_, track, own), track,
-                         TrackEncoder::BitRate{wanted, settings.bit_rate.has_value()},
+  encoders_.emplace_back(encoders_for(*container_->oformat, path_, track, own, keeps_extension()),
+                         track, TrackEncoder::BitRate{wanted, settings.bit_rate.has_value()},
                          primed ? own : AV_CODEC_ID_NONE, *container_->oformat, stream,
                          file_->name());
   if (from != nullptr) carry_description(*from, stream);
@@ -133,8 +137,7 @@ void ContainerSink::add_streams(const OutputSettings& settings) {
   const std::string extension = extension_of(path_);
   const bool for_picture = picture != AV_CODEC_ID_NONE && picture != AV_CODEC_ID_PNG &&
                            !av::is_among(extension.c_str(), "m4a,m4b,ogg,oga,wma");
-  const bool keeps_others =
-      !settings.sound_only && (for_picture || extension == extension_of(input_->file()->name()));
+  const bool keeps_others = !settings.sound_only && (for_picture || keeps_extension());
   for (const AVStream* stream : av::streams(from)) {
     if (av::is_audio(*stream)) {
       add_track(source_->tracks()[encoders_.size()], settings);

@@ -27,6 +27,7 @@ class ContainerSink final : public Sink {
   [[nodiscard]] bool is(const char* formats) const {
     return av::is_among(container_->oformat->name, formats);
   }
+  [[nodiscard]] bool keeps_extension() const;
   [[nodiscard]] bool keeps_chunks() const;
   [[nodiscard]] std::optional<std::uint64_t> sample_bytes(std::optional<std::size_t> frames) const;
   void open_bytes();

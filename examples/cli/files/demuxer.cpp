@@ -6,27 +6,13 @@
 #include <string>
 #include <utility>
 
+#include "files/outline.hpp"
 #include "files/source.hpp"
 
 namespace clarica::cli {
 namespace {
 
 constexpr const char* damaged = "is truncated or corrupt: ";
-
-/// Ogg states no length, but flags its last page (RFC 3533, section 6).
-bool has_last_ogg_page(InputFile& file) {
-  constexpr std::int64_t longest_page = 65307;
-  const std::string tail =
-      file.peek(std::max<std::int64_t>(file.size() - 2 * longest_page, 0), 2 * longest_page);
-  const std::size_t page = tail.rfind(std::string_view("OggS\0", 5));
-  const auto byte = [&](std::size_t i) -> std::size_t {
-    return page + i < tail.size() ? static_cast<unsigned char>(tail[page + i]) : 0;
-  };
-  if (page == std::string::npos || (byte(5) & 4U) == 0) return false;
-  std::size_t size = 27 + byte(26);
-  for (std::size_t i = 0; i < byte(26); ++i) size += byte(27 + i);
-  return page + size <= tail.size();
-}
 
 }  // namespace
 
@@ -91,7 +77,8 @@ const AVInputFormat* Demuxer::find_format() {
   if (score <= AVPROBE_SCORE_RETRY && !named) {
     if (file_->peek(0, 3) == "ID3")
       throw FileError(file_->name(), std::string(damaged) + "it has tags, and no audio");
-    throw UnknownFormat(file_->name(), "is not in a format that FFmpeg reads");
+    throw UnknownFormat(file_->name(),
+                        "is not in a format that FFmpeg reads, or is samples with no header");
   }
   if (av::is_among(format->name, "hls,dash,concat,imf,sdp,vobsub")) {
     throw NoAudio(file_->name(), "is a playlist, and only the file that is named is read");
@@ -104,6 +91,7 @@ void Demuxer::open_container() {
   AVFormatContext* container = av::allocated(avformat_alloc_context());
   av::isolate(*container);
   container->pb = bytes_.get();
+  container->opaque = &complained_;
   container->flags |= AVFMT_FLAG_GENPTS;
   if (av::is_among(format->name, "wav,w64")) container->max_probe_packets = 1;
   av::Options options;
@@ -113,17 +101,15 @@ void Demuxer::open_container() {
   const int status = avformat_open_input(&container, "", format, options.get());
   if (status < 0) throw FileError(file_->name(), damaged + av::message(status));
   container_.reset(container);
-  if (is("ogg") && !has_last_ogg_page(*file_)) {
-    throw Truncated(file_->name());
-  }
+  require_whole_outline(*file_, format->name);
 }
 
-/// Before FFmpeg fills the gaps with its own estimates.
+/// Before FFmpeg fills the gaps with its own estimates. AVI counts empty chunks, and is no guide.
 void Demuxer::note_stated_lengths() {
   bool any = false;
   for (const AVStream* stream : av::streams(*container_)) {
     const bool stated =
-        av::is_audio(*stream) && stream->duration > 0 && !chunks_.open_ended && !is("asf");
+        av::is_audio(*stream) && stream->duration > 0 && !chunks_.open_ended && !is("asf,avi");
     accounts_.push_back(
         {stated ? static_cast<double>(stream->duration) * av_q2d(stream->time_base) : 0});
     any = any || stated;
@@ -134,12 +120,15 @@ void Demuxer::note_stated_lengths() {
     stated_end_ =
         static_cast<double>(std::max<std::int64_t>(first.duration, 0)) * av_q2d(first.time_base);
   }
-  if (!any && container_->duration > 0)
+  if (!any && container_->duration > 0 && !is("avi"))
     stated_end_ = static_cast<double>(container_->duration) / AV_TIME_BASE;
 }
 
 AVPacket* Demuxer::next() {
   av_packet_unref(packet_.get());
+  // FFmpeg would take the chunks that follow no samples for samples.
+  if (chunks_.samples.id == "data" && chunks_.samples.size == 0 && !chunks_.open_ended)
+    return nullptr;
   const int status = av_read_frame(container_.get(), packet_.get());
   if (status >= 0) {
     if (last_byte_ == 0 && !file_->is_stream() && is("wav,w64"))
@@ -150,6 +139,8 @@ AVPacket* Demuxer::next() {
   if (bytes_->error < 0)
     throw FileError(file_->name(), "cannot read: " + av::message(bytes_->error));
   if (ends_early()) throw Truncated(file_->name());
+  // A page with a bad checksum is skipped, and if it is the first, no length shows that.
+  if (is("ogg") && complained_) throw FileError(file_->name(), "is corrupt: a page is damaged");
   if (status != AVERROR_EOF && avio_feof(bytes_.get()) == 0) {
     throw FileError(file_->name(), damaged + av::message(status));
   }
@@ -164,6 +155,8 @@ void Demuxer::count(const AVPacket& packet) {
   account.duration += packet.duration;
   account.last_is_cut = av::is_audio(stream) && (packet.flags & AV_PKT_FLAG_CORRUPT) != 0;
   if (packet.pts != AV_NOPTS_VALUE) {
+    // A piece of a longer Ogg stream keeps its clock, and its stated length may count from zero.
+    if (is("ogg") && account.end == 0 && packet.pts > 2048) account.duration += packet.pts;
     // Where Vorbis changes its block size, FFmpeg's durations fall short by up to a long block.
     const auto gap = packet.pts - std::llround(account.end / av_q2d(stream.time_base));
     if (stream.codecpar->codec_id == AV_CODEC_ID_VORBIS && gap > 0 && gap <= 2048)
@@ -182,9 +175,10 @@ bool Demuxer::ends_early() const {
   for (const AVStream* stream : av::streams(*container_)) {
     const Account& account = accounts_[stream->index];
     const double tick = av_q2d(stream->time_base);
-    // A length may be rounded to milliseconds, and Vorbis leaves its first block out of the count.
-    const bool vorbis = stream->codecpar->codec_id == AV_CODEC_ID_VORBIS;
-    const double slack = (is("mov") ? 2e-3 : tick / 2) + (vorbis ? 2048 * tick : 0);
+    // A length may be rounded to milliseconds, and Ogg may count a block or a delay that no
+    // packet holds.
+    const bool loose = is("ogg") || stream->codecpar->codec_id == AV_CODEC_ID_VORBIS;
+    const double slack = (is("mov") ? 2e-3 : tick / 2) + (loose ? 2048 * tick : 0);
     // An edit list may hold a pause, which no packet fills.
     const double found =
         std::max(static_cast<double>(account.duration) * tick, is("mov") ? account.end : 0);
@@ -196,7 +190,7 @@ bool Demuxer::ends_early() const {
 
 void Demuxer::require_all_read() const {
   // These keep an index, which may be large and may come last.
-  if (is("mov,matroska,avi,asf,mxf,flv,nut,rm")) return;
+  if (is("mov,matroska,avi,asf,mxf,nut,rm")) return;
   std::int64_t unread = file_->size() - last_byte_;
   for (const Chunk& chunk : chunks_.others) unread -= static_cast<std::int64_t>(chunk.size);
   for (const AVStream* stream : av::streams(*container_)) unread -= stream->attached_pic.size;

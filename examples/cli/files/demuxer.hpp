@@ -51,6 +51,7 @@ class Demuxer {
   Chunks chunks_;
   std::int64_t position_ = 0;
   bool reading_header_ = true;
+  bool complained_ = false;  // Whether FFmpeg logged an error.
   av::Owned<AVIOContext> bytes_;
   av::Owned<AVFormatContext> container_;
   av::Owned<AVPacket> packet_ = av::owned(av_packet_alloc());

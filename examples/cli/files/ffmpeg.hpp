@@ -73,9 +73,18 @@ inline std::string message(int error) {
   return text.data();
 }
 
-/// Its log would go to standard error, and the command has its own words for every fault.
+/// Its log would go to standard error, and the command has its own words for every fault. A
+/// container's error only sets the bool that its `opaque` points to, if any.
 inline void silence_log() {
-  static const bool silenced = (av_log_set_level(AV_LOG_QUIET), true);
+  constexpr auto note = [](void* source, int level, const char*, va_list) {
+    if (level > AV_LOG_ERROR || source == nullptr ||
+        *static_cast<const AVClass**>(source) != avformat_get_class()) {
+      return;
+    }
+    if (void* const flag = static_cast<AVFormatContext*>(source)->opaque)
+      *static_cast<bool*>(flag) = true;
+  };
+  static const bool silenced = (av_log_set_level(AV_LOG_QUIET), av_log_set_callback(note), true);
   static_cast<void>(silenced);
 }
 

@@ -67,14 +67,16 @@ const AVOutputFormat& output_format(const fs::path& path, const Demuxer* input) 
 }
 
 std::vector<const AVCodec*> encoders_for(const AVOutputFormat& format, const fs::path& path,
-                                         const Track& track, AVCodecID own) {
+                                         const Track& track, AVCodecID own, bool same_format) {
   const auto holds = [&](AVCodecID id) {
+    // The MP4 muxer claims FLAC, and before FFmpeg 6 then refuses it as an experiment.
+    if (id == AV_CODEC_ID_FLAC && av::is_among(format.name, "mp4,mov,ipod")) return false;
     return avformat_query_codec(&format, id, FF_COMPLIANCE_NORMAL) == 1;
   };
   std::vector<AVCodecID> ids;
   if (av::is_among(format.name, "ogg")) {
-    const bool keep =
-        own == AV_CODEC_ID_OPUS || (own == AV_CODEC_ID_FLAC && extension_of(path) == "oga");
+    const bool keep = own == AV_CODEC_ID_OPUS ||
+                      (own == AV_CODEC_ID_FLAC && (same_format || extension_of(path) == "oga"));
     ids = {keep ? own : AV_CODEC_ID_VORBIS};
   } else if (is_plain(format.audio_codec)) {
     // Block codecs would pad the length, so they become PCM.
@@ -89,11 +91,17 @@ std::vector<const AVCodec*> encoders_for(const AVOutputFormat& format, const fs:
     ids.push_back(format.audio_codec);
   } else {
     // MPEG's streams cannot be asked, and MP3's muxer claims what its cover art may be.
-    const bool is_mpeg = av::is_among(format.name, "mpegts,mpeg,vob") &&
-                         av::is_among(avcodec_get_name(own), "aac,mp3,mp2,ac3,eac3");
+    const bool is_mpeg =
+        av::is_among(format.name, "mpegts,mpeg,vob,svcd,dvd") &&
+        (same_format || av::is_among(avcodec_get_name(own), "aac,mp3,mp2,ac3,eac3"));
     if (holds(own) || is_mpeg) ids = {own};
+    const auto add_if_held = [&](std::initializer_list<AVCodecID> others) {
+      std::ranges::copy_if(others, std::back_inserter(ids), holds);
+    };
+    if (same_format && track.encoding.kind != Encoding::Kind::lossy)
+      add_if_held({AV_CODEC_ID_FLAC, AV_CODEC_ID_ALAC});
     ids.push_back(format.audio_codec);
-    if (holds(AV_CODEC_ID_VORBIS)) ids.push_back(AV_CODEC_ID_VORBIS);
+    add_if_held({AV_CODEC_ID_VORBIS, AV_CODEC_ID_AAC});
   }
   std::vector<const AVCodec*> encoders;
   for (const AVCodecID id : ids) {

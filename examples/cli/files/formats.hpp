@@ -19,7 +19,7 @@ const AVOutputFormat& output_format(const fs::path& path, const Demuxer* input);
 
 /// Encoders that could serve a track there, best first: its own, and then the nearest.
 std::vector<const AVCodec*> encoders_for(const AVOutputFormat& format, const fs::path& path,
-                                         const Track& track, AVCodecID own);
+                                         const Track& track, AVCodecID own, bool same_format);
 
 /// The speakers that an encoder would take these for, if it would leave each in its place.
 /// 0 stands for none named.

@@ -31,6 +31,8 @@ bool is_audio(const fs::directory_entry& entry) {
   } catch (const NoAudio&) {
     return false;
   } catch (const UnknownFormat&) {
+    // Telephone audio often has no header, and only its extension shows what it is.
+    if (av::is_among(extension_of(path).c_str(), "ul,al,ulaw,alaw,vox,sln")) return true;
     // TypeScript has the extension of an MPEG transport stream.
     return named != nullptr && extension_of(path) != "ts";
   } catch (const FileError&) {

@@ -71,6 +71,13 @@ class Truncated : public FileError {
       : FileError(name, "is truncated: the end of its audio is missing") {}
 };
 
+/// Thrown for files that were joined, in a format that does not allow it.
+class Joined : public FileError {
+ public:
+  explicit Joined(const fs::path& name)
+      : FileError(name, "is several files joined byte by byte; join them with sox or ffmpeg") {}
+};
+
 /// Thrown for a file that looks like no format at all.
 class UnknownFormat : public FileError {
  public:

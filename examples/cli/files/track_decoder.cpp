@@ -52,7 +52,8 @@ TrackDecoder::TrackDecoder(const Demuxer& demuxer, const AVStream& stream)
   const Chunks& chunks = demuxer.chunks();
   const int frame_bytes =
       av_get_exact_bits_per_sample(decoder_->codec_id) / 8 * codec.ch_layout.nb_channels;
-  if (demuxer.is("wav") && frame_bytes > 0 && !(chunks.open_ended && demuxer.file()->is_stream())) {
+  if (chunks.family == Chunks::Family::wav && frame_bytes > 0 &&
+      !(chunks.open_ended && demuxer.file()->is_stream())) {
     const std::uint64_t bytes =
         chunks.open_ended ? demuxer.file()->size() - chunks.samples.start : chunks.samples.size;
     track_.frames = bytes / frame_bytes;
@@ -76,7 +77,14 @@ void TrackDecoder::open_decoder() {
   padded_24_ = parameters.codec_id == AV_CODEC_ID_PCM_F24LE;
   const AVCodec* const codec =
       avcodec_find_decoder(padded_24_ ? AV_CODEC_ID_PCM_S32LE : parameters.codec_id);
-  if (codec == nullptr) refuse("has a sample depth or a codec that FFmpeg does not decode");
+  if (codec == nullptr) {
+    const std::string index = std::to_string(stream_->index);
+    refuse("has a sample depth or a codec that FFmpeg does not decode" +
+           (demuxer_->container().nb_streams == 1
+                ? ""
+                : ", in stream " + index + "; leave that out with ffmpeg -map 0 -map -0:" + index +
+                      " -c copy"));
+  }
   const int channels = parameters.ch_layout.nb_channels;
   if (parameters.sample_rate <= 0 || channels <= 0)
     refuse("is truncated or corrupt: it has no audio that can be decoded");
@@ -114,6 +122,12 @@ void TrackDecoder::send(AVPacket* packet) {
     const int frame_bytes =
         av_get_exact_bits_per_sample(decoder_->codec_id) / 8 * static_cast<int>(track_.channels);
     if (frame_bytes > 0) packet->size -= packet->size % frame_bytes;
+    // Some taggers end a FLAC file with an ID3v1 tag, which stays in its last packet.
+    if (demuxer_->is("flac") && packet->size >= 128 &&
+        packet->pos + packet->size == demuxer_->file()->size() &&
+        demuxer_->file()->peek(demuxer_->file()->size() - 128, 3) == "TAG") {
+      packet->size -= 128;
+    }
     if (packet->size == 0) return;  // It would end the stream.
     if (padded_24_) justify(*packet);
     const std::string_view bytes(reinterpret_cast<const char*>(packet->data), packet->size);
@@ -152,22 +166,31 @@ void TrackDecoder::check_frame() {
   if (!converter_) refuse("has samples that FFmpeg cannot convert");
 }
 
-/// Where a container times its packets, a gap between them is silence that must stay.
+/// Where a container times its packets, a gap between them is silence that must stay. Beside a
+/// picture, what a packet overlaps of the last is not played, or the sound would fall behind.
 void TrackDecoder::follow_clock() {
   const std::int64_t stamp = frame_->best_effort_timestamp;
   const double time =
       stamp == AV_NOPTS_VALUE ? start() : static_cast<double>(stamp) * av_q2d(stream_->time_base);
   if (!start_) start_ = time;
-  if (stamp == AV_NOPTS_VALUE || !demuxer_->is("mov,matroska,mpegts,mpeg,flv,asf")) return;
+  if (stamp == AV_NOPTS_VALUE || !demuxer_->is("mov,matroska,mpegts,mpeg,flv,asf,nut,avi")) return;
   const double gap = time - *start_ - static_cast<double>(position_) / coded_rate_;
-  if (gap > 3600 || (gap < -0.2 && demuxer_->container().nb_streams > 1)) {
+  const bool has_picture =
+      std::ranges::any_of(av::streams(demuxer_->container()), [](const AVStream* s) {
+        return s->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && !av::is_cover(*s);
+      });
+  if (gap > 3600 || (gap < -0.2 && has_picture)) {
     refuse("its clock jumps at " + std::to_string(position_ / coded_rate_) +
            " s; mend it with ffmpeg -af aresample=async=1");
   }
   // Vorbis has blocks of two sizes, and its timestamps waver by that much.
-  if (gap < (decoder_->codec_id == AV_CODEC_ID_VORBIS ? 1100.0 / coded_rate_ : 0) + 0.015) return;
+  const double slack =
+      (decoder_->codec_id == AV_CODEC_ID_VORBIS ? 1100.0 / coded_rate_ : 0) + 0.015;
+  if (std::abs(gap) < slack || (gap < 0 && !has_picture)) return;
   position_ += std::llround(gap * coded_rate_);
-  silence_due_ = std::llround(gap * track_.sample_rate);
+  const auto frames = static_cast<std::int64_t>(std::llround(gap * track_.sample_rate));
+  silence_due_ = std::max<std::int64_t>(frames, 0);
+  overlap_ += (silence_due_ - frames) * track_.channels;
 }
 
 /// Appends a frame's samples, or for null those that the converter still has.
@@ -182,6 +205,10 @@ void TrackDecoder::convert(const AVFrame* frame) {
       frame != nullptr ? const_cast<const std::uint8_t**>(frame->extended_data) : nullptr, count);
   if (made < 0) refuse("has samples that FFmpeg cannot convert");
   samples_.resize(held + made * track_.channels);
+  const std::size_t dropped = std::min(overlap_, made * track_.channels);
+  const auto first = samples_.begin() + static_cast<std::ptrdiff_t>(held);
+  samples_.erase(first, first + static_cast<std::ptrdiff_t>(dropped));
+  overlap_ -= dropped;
 }
 
 std::span<float> TrackDecoder::receive() {
@@ -212,6 +239,7 @@ std::span<float> TrackDecoder::receive() {
                         coded_rate_ == track_.sample_rate && position_ < end;
       position_ += frame_->nb_samples;
       held_back_ = pads ? std::max<std::int64_t>(position_ - end, 0) * track_.channels : 0;
+      held_back_ = std::min(held_back_, samples_.size());
     }
   }
   if (silence_due_ > 0) {

@@ -47,6 +47,7 @@ class TrackDecoder {
   std::optional<double> start_;
   std::int64_t position_ = 0;     // In frames at the coded rate.
   std::int64_t silence_due_ = 0;  // Frames for a gap, which come before the samples below.
+  std::size_t overlap_ = 0;       // Samples still to be dropped.
   std::vector<float> samples_;
   std::size_t handed_out_ = 0;
   std::size_t held_back_ = 0;  // Samples past the stated end: padding, unless more follow.

@@ -37,6 +37,8 @@ TrackEncoder::TrackEncoder(const std::vector<const AVCodec*>& encoders, const Tr
                            const BitRate& bit_rate, AVCodecID primed, const AVOutputFormat& format,
                            AVStream& stream, fs::path name)
     : track_(track), stream_(&stream), name_(std::move(name)) {
+  if (encoders.empty())
+    throw FileError(name_, "FFmpeg has no encoder for its format; use .wav or .flac");
   if (!std::ranges::any_of(
           encoders, [&](const AVCodec* codec) { return open_near(*codec, bit_rate, format); })) {
     throw FileError(
@@ -63,6 +65,14 @@ TrackEncoder::TrackEncoder(const std::vector<const AVCodec*>& encoders, const Tr
   // takes its place, or the audio would be later with each pass.
   if (primed == encoder_->codec_id && plays_delay(format.name, primed))
     to_replace_ = encoder_->initial_padding;
+  // An encoder that cannot be drained would keep the end of the audio.
+  if (to_replace_ == 0 && (encoder_->codec->capabilities & AV_CODEC_CAP_DELAY) == 0)
+    to_append_ = encoder_->initial_padding;
+}
+
+void TrackEncoder::finish() {
+  waiting_.resize(waiting_.size() + std::exchange(to_append_, 0) * track_.channels);
+  finished_ = true;
 }
 
 /// Encoders take only some rates, and do not say which.

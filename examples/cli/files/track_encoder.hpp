@@ -31,7 +31,7 @@ class TrackEncoder {
   void add(std::span<const float> samples, double start);
 
   /// Ends the track.
-  void finish() { finished_ = true; }
+  void finish();
 
   /// The next packet, until the next call; null if it needs more samples, or has ended.
   AVPacket* receive();
@@ -52,7 +52,8 @@ class TrackEncoder {
   std::size_t used_ = 0;
   std::optional<std::int64_t> time_;  // Of the next frame, in samples.
   int lateness_ = 0;                  // Added to every time, in samples.
-  std::size_t to_replace_ = 0;        // Frames.
+  std::size_t to_replace_ = 0;        // Frames,
+  std::size_t to_append_ = 0;         // as are these zeros.
   bool finished_ = false;
 };
 

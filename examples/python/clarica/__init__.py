@@ -32,14 +32,15 @@ def _channels_of(samples: NDArray[Any]) -> int:
     return int(samples.shape[1])
 
 
-def _silence_of(dtype: np.dtype[Any]) -> float:
-    return 2.0 ** (8 * dtype.itemsize - 1) if dtype.kind == "u" else 0.0
+def _silence_of(dtype: np.dtype[Any]) -> int:
+    return 1 << (8 * dtype.itemsize - 1) if dtype.kind == "u" else 0
 
 
 def _to_floats(samples: NDArray[Any]) -> NDArray[np.float32]:
+    if samples.dtype.kind == "u":  # The difference wraps, and so is right as a signed number.
+        size = samples.dtype.itemsize
+        samples = (samples - samples.dtype.type(_silence_of(samples.dtype))).astype(f"i{size}")
     floats = np.array(samples, np.float32, order="C")
-    if samples.dtype.kind == "u":
-        floats -= _silence_of(samples.dtype)
     if samples.dtype.kind != "f" and np.abs(floats).max(initial=0) > 2**32:
         raise ValueError("integer samples must be within 2**32 of silence; scale them down")
     return floats
@@ -48,9 +49,11 @@ def _to_floats(samples: NDArray[Any]) -> NDArray[np.float32]:
 def _from_floats(floats: NDArray[np.float32], dtype: np.dtype[Any]) -> NDArray[Any]:
     if dtype.kind == "f":
         return floats.astype(dtype, copy=False)
+    if dtype.kind == "u":
+        signed = _from_floats(floats, np.dtype(f"i{dtype.itemsize}"))
+        return np.asarray(signed.astype(dtype) + dtype.type(_silence_of(dtype)), dtype)
     limits = np.iinfo(dtype)
     rounded = np.rint(floats, dtype=np.float64 if dtype.itemsize > 2 else np.float32)
-    rounded += _silence_of(dtype)
     return np.clip(rounded, limits.min, limits.max, out=rounded).astype(dtype)
 
 

@@ -56,7 +56,9 @@ class FrontEnd {
     offset_.remove(samples, centred);
     basis.analyse({centred.data(), layout_.size}, coefficients_[slot], energy_[slot]);
     notes_[slot].weight = guard_.weigh(floor_energy(energy_[slot]));
-    notes_[slot].speechless = offset_.hides_infrasound() && layout_.blocks() > 1 ? 2 : 0;
+    // Up to two bins, and none over 60 Hz.
+    const Index lowest = std::min<Index>(120 * layout_.size / layout_.sample_rate, 2);
+    notes_[slot].speechless = offset_.hides_infrasound() && layout_.blocks() > 1 ? lowest : 0;
     noise_.update(frame(slot, samples), noise_variance_[slot]);
     return verdict;
   }

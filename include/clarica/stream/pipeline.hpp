@@ -200,6 +200,8 @@ class Pipeline {
     for (Index c = 0; c < std::ssize(channels_); ++c) {
       Channel& channel = channels_[c];
       linked_[c] = {};
+      // It is heard unchanged, and may be the start of a word after a very quiet pause.
+      if (channel.front_end.verdict(slot) == Verdict::spike) voice = 1;
       if (channel.front_end.verdict(slot) != Verdict::normal || !is_sound(channel, frame)) continue;
       linked_[c] = {channel.front_end.coefficients(slot).data(), channel.speech[frame].data()};
       const std::optional<float> stated = channel.voice[frame];
