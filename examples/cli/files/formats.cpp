@@ -26,6 +26,46 @@ std::vector<AVCodecID> plain_codecs(Encoding encoding) {
 
 bool is_plain(AVCodecID id) { return std::string_view(avcodec_get_name(id)).starts_with("pcm_"); }
 
+bool holds(const AVOutputFormat& format, AVCodecID id) {
+  // The MP4 muxer claims FLAC, and before FFmpeg 6 then refuses it as an experiment.
+  if (id == AV_CODEC_ID_FLAC && av::is_among(format.name, "mp4,mov,ipod")) return false;
+  return avformat_query_codec(&format, id, FF_COMPLIANCE_NORMAL) == 1;
+}
+
+/// For a format that mostly holds PCM. Block codecs would pad the length, so they become PCM.
+std::vector<AVCodecID> codecs_for_plain(const AVOutputFormat& format, const Track& track,
+                                        AVCodecID own) {
+  std::vector<AVCodecID> ids = plain_codecs(track.encoding);
+  if (own == AV_CODEC_ID_PCM_ALAW || own == AV_CODEC_ID_PCM_MULAW) ids.insert(ids.begin(), own);
+  // AIFF and CAF also take the other byte order, which fewer programs read.
+  std::erase_if(ids, [&](AVCodecID id) {
+    const std::string_view name = avcodec_get_name(id);
+    return !holds(format, id) || (name.ends_with("le") && av::is_among(format.name, "aiff,caf"));
+  });
+  ids.push_back(format.audio_codec);
+  return ids;
+}
+
+/// For any other: the input's own first, and lossless ones where it was lossless in this format.
+std::vector<AVCodecID> codecs_for_coded(const AVOutputFormat& format, const Track& track,
+                                        AVCodecID own, bool same_format) {
+  std::vector<AVCodecID> ids;
+  const auto add_if_held = [&](std::initializer_list<AVCodecID> others) {
+    for (const AVCodecID id : others) {
+      if (holds(format, id)) ids.push_back(id);
+    }
+  };
+  // MPEG's streams cannot be asked, and MP3's muxer claims what its cover art may be.
+  const bool is_mpeg = av::is_among(format.name, "mpegts,mpeg,vob,svcd,dvd") &&
+                       (same_format || av::is_among(avcodec_get_name(own), "aac,mp3,mp2,ac3,eac3"));
+  if (holds(format, own) || is_mpeg) ids.push_back(own);
+  if (same_format && track.encoding.kind != Encoding::Kind::lossy)
+    add_if_held({AV_CODEC_ID_FLAC, AV_CODEC_ID_ALAC});
+  ids.push_back(format.audio_codec);
+  add_if_held({AV_CODEC_ID_VORBIS, AV_CODEC_ID_AAC});
+  return ids;
+}
+
 /// Vorbis and Opus have one layout for each count of channels (RFC 7845, section 5.1.1.2).
 constexpr std::array<std::uint64_t, 8> vorbis_layouts{
     AV_CH_LAYOUT_MONO,    AV_CH_LAYOUT_STEREO,       AV_CH_LAYOUT_SURROUND,
@@ -68,40 +108,15 @@ const AVOutputFormat& output_format(const fs::path& path, const Demuxer* input) 
 
 std::vector<const AVCodec*> encoders_for(const AVOutputFormat& format, const fs::path& path,
                                          const Track& track, AVCodecID own, bool same_format) {
-  const auto holds = [&](AVCodecID id) {
-    // The MP4 muxer claims FLAC, and before FFmpeg 6 then refuses it as an experiment.
-    if (id == AV_CODEC_ID_FLAC && av::is_among(format.name, "mp4,mov,ipod")) return false;
-    return avformat_query_codec(&format, id, FF_COMPLIANCE_NORMAL) == 1;
-  };
   std::vector<AVCodecID> ids;
   if (av::is_among(format.name, "ogg")) {
     const bool keep = own == AV_CODEC_ID_OPUS ||
                       (own == AV_CODEC_ID_FLAC && (same_format || extension_of(path) == "oga"));
     ids = {keep ? own : AV_CODEC_ID_VORBIS};
   } else if (is_plain(format.audio_codec)) {
-    // Block codecs would pad the length, so they become PCM.
-    if (own == AV_CODEC_ID_PCM_ALAW || own == AV_CODEC_ID_PCM_MULAW) ids = {own};
-    const std::vector<AVCodecID> plain = plain_codecs(track.encoding);
-    ids.insert(ids.end(), plain.begin(), plain.end());
-    // AIFF and CAF also take the other byte order, which fewer programs read.
-    std::erase_if(ids, [&](AVCodecID id) {
-      const std::string_view name = avcodec_get_name(id);
-      return !holds(id) || (name.ends_with("le") && av::is_among(format.name, "aiff,caf"));
-    });
-    ids.push_back(format.audio_codec);
+    ids = codecs_for_plain(format, track, own);
   } else {
-    // MPEG's streams cannot be asked, and MP3's muxer claims what its cover art may be.
-    const bool is_mpeg =
-        av::is_among(format.name, "mpegts,mpeg,vob,svcd,dvd") &&
-        (same_format || av::is_among(avcodec_get_name(own), "aac,mp3,mp2,ac3,eac3"));
-    if (holds(own) || is_mpeg) ids = {own};
-    const auto add_if_held = [&](std::initializer_list<AVCodecID> others) {
-      std::ranges::copy_if(others, std::back_inserter(ids), holds);
-    };
-    if (same_format && track.encoding.kind != Encoding::Kind::lossy)
-      add_if_held({AV_CODEC_ID_FLAC, AV_CODEC_ID_ALAC});
-    ids.push_back(format.audio_codec);
-    add_if_held({AV_CODEC_ID_VORBIS, AV_CODEC_ID_AAC});
+    ids = codecs_for_coded(format, track, own, same_format);
   }
   std::vector<const AVCodec*> encoders;
   for (const AVCodecID id : ids) {
