@@ -41,4 +41,16 @@ inline CLI::Option* add_path(CLI::App& command, const std::string& name,
       ->check(not_empty());
 }
 
+/// An option that takes any number of paths.
+inline CLI::Option* add_paths(CLI::App& command, const std::string& name,
+                              std::vector<std::filesystem::path>& paths,
+                              const std::string& description) {
+  const auto store = [&paths](const std::vector<std::string>& names) {
+    paths.assign(names.begin(), names.end());
+  };
+  return command.add_option_function<std::vector<std::string>>(name, store, description)
+      ->type_name("PATH")
+      ->check(not_empty());
+}
+
 }  // namespace clarica::cli

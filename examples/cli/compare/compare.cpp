@@ -27,7 +27,7 @@ constexpr const char* compare_examples = R"(Examples:
 struct CompareArguments {
   fs::path clean;
   fs::path noisy;
-  std::vector<std::string> noises;
+  std::vector<fs::path> noises;
   std::vector<double> snrs_db{0, 5, 10, 15};
   Entries entries;
   std::string rank_by = built_in_measures()[0].key;
@@ -87,7 +87,7 @@ void run_compare(const CompareArguments& arguments, const std::string& command) 
   if (arguments.noisy.empty() && arguments.noises.empty()) {
     throw CLI::RequiredError("--noisy or --noise");
   }
-  const std::vector<fs::path> noises(arguments.noises.begin(), arguments.noises.end());
+  const std::vector<fs::path>& noises = arguments.noises;
   const std::vector<PairPlan> plans =
       noises.empty() ? plan_recorded_pairs(arguments.clean, arguments.noisy)
                      : plan_mixtures(arguments.clean, noises, arguments.snrs_db);
@@ -124,13 +124,7 @@ void add_entry_options(CLI::App& command, Entries& entries, CLI::Option* noise) 
                       "The preset whose prior, estimator and model are varied")
           ->check(one_of(preset_names));
   CLI::Option* const model =
-      command
-          .add_option_function<std::vector<std::string>>(
-              "--model",
-              [&](const auto& names) { entries.models.assign(names.begin(), names.end()); },
-              "Also score these models")
-          ->type_name("FILE")
-          ->check(not_empty());
+      add_paths(command, "--model", entries.models, "Also score these models")->type_name("FILE");
   command
       .add_option_function<std::vector<std::string>>(
           "--system",
@@ -158,9 +152,7 @@ void add_compare_command(CLI::App& app, std::span<char* const> words) {
       add_path(command, "--noisy", arguments->noisy, "The same with noise, under the same names")
           ->type_name("DIR");
   CLI::Option* const noise =
-      command.add_option("--noise", arguments->noises, "Or noise to mix in: files or folders")
-          ->type_name("PATH")
-          ->check(not_empty())
+      add_paths(command, "--noise", arguments->noises, "Or noise to mix in: files or folders")
           ->excludes(noisy);
   command.add_option("--snr", arguments->snrs_db, "The SNRs to mix at (default: 0 5 10 15)")
       ->type_name("DB")

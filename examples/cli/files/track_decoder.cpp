@@ -175,6 +175,10 @@ void TrackDecoder::follow_clock() {
   if (!start_) start_ = time;
   if (stamp == AV_NOPTS_VALUE || !demuxer_->is("mov,matroska,mpegts,mpeg,flv,asf,nut,avi")) return;
   const double gap = time - *start_ - static_cast<double>(position_) / coded_rate_;
+  // Vorbis has blocks of two sizes, and its timestamps waver by that much.
+  const double slack =
+      (decoder_->codec_id == AV_CODEC_ID_VORBIS ? 1100.0 / coded_rate_ : 0) + 0.015;
+  if (std::abs(gap) < slack) return;
   const bool has_picture =
       std::ranges::any_of(av::streams(demuxer_->container()), [](const AVStream* s) {
         return s->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && !av::is_cover(*s);
@@ -183,10 +187,7 @@ void TrackDecoder::follow_clock() {
     refuse("its clock jumps at " + std::to_string(position_ / coded_rate_) +
            " s; mend it with ffmpeg -af aresample=async=1");
   }
-  // Vorbis has blocks of two sizes, and its timestamps waver by that much.
-  const double slack =
-      (decoder_->codec_id == AV_CODEC_ID_VORBIS ? 1100.0 / coded_rate_ : 0) + 0.015;
-  if (std::abs(gap) < slack || (gap < 0 && !has_picture)) return;
+  if (gap < 0 && !has_picture) return;
   position_ += std::llround(gap * coded_rate_);
   const auto frames = static_cast<std::int64_t>(std::llround(gap * track_.sample_rate));
   silence_due_ = std::max<std::int64_t>(frames, 0);

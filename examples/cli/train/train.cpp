@@ -13,16 +13,7 @@ namespace clarica::cli {
 void add_train_command(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("train", "Train a model on your own speech and noise");
   const auto job = std::make_shared<TrainingJob>();
-  const auto add_paths = [&](const std::string& name, std::vector<fs::path>& paths,
-                             const std::string& description) {
-    const auto store = [&paths](const std::vector<std::string>& names) {
-      paths.assign(names.begin(), names.end());
-    };
-    return command.add_option_function<std::vector<std::string>>(name, store, description)
-        ->type_name("PATH")
-        ->check(not_empty());
-  };
-  add_paths("SPEECH", job->speech, "Files or folders of clean speech")->required();
+  add_paths(command, "SPEECH", job->speech, "Files or folders of clean speech")->required();
   add_path(command, "--output", job->output,
            "The model file; a name ending in .hpp gives a header to embed")
       ->required()
@@ -36,10 +27,11 @@ void add_train_command(CLI::App& app) {
           },
           "How the basis is learned (default: fastica)")
       ->check(CLI::IsMember({"fastica", "natural-gradient"}));
-  auto* noise = add_paths("--noise", job->noise,
+  auto* noise = add_paths(command, "--noise", job->noise,
                           "Files or folders of noise: fine-tune the network, and keep the basis "
                           "unless --trainer is given");
-  add_paths("--rooms", job->rooms, "Files or folders of measured room responses, to put talkers in")
+  add_paths(command, "--rooms", job->rooms,
+            "Files or folders of measured room responses, to put talkers in")
       ->needs(noise);
   command.add_option("--prior", job->prior, "The prior that the network is trained through")
       ->check(one_of(engine::prior_names))
