@@ -14,9 +14,11 @@ clarica_add_doctest(clarica_tests
   composition_test.cpp
   estimator_test.cpp
   evaluation_test.cpp
+  gradient_test.cpp
   model_test.cpp
   network_test.cpp
   papers_test.cpp
+  pitch_test.cpp
   prior_test.cpp
   released_test.cpp
   robustness_test.cpp

@@ -7,33 +7,15 @@
 #include <string>
 #include <vector>
 
-#include "cauchy.hpp"
-#include "clarica/network_training.hpp"
+#include "networks.hpp"
 #include "presets.hpp"
 
 namespace clarica::test {
 namespace {
 
-namespace net = detail::net;
-
-detail::Mixture short_mixture(int rate, Index length) {
-  const Signal clean = scaled(View(speech(rate)).subspan(rate / 4, length), 15);
-  const Signal noisy = sum(clean, brown_noise(clean.size(), 0.3F));
-  const detail::Signal aligned(clean.begin(), clean.end());
-  return {rate, aligned, aligned, {noisy.begin(), noisy.end()}};
-}
-
-/// Everything that the default's shape lacks.
-Model tiny_model() {
-  using enum NetworkFeature::Kind;
-  return Model(
-      SubbandBasis::untrained(16000, 32),
-      {{.band_centres = spaced_bands(32, 100, 11980),
-        .features = {{snr, 1, 0, 1}, {change, 3}, {periodicity, 0, -2}, {periodicity, 1, 1, 2}},
-        .width = 8,
-        .depth = 2,
-        .feedback = 5,
-        .look_ahead = 2}});
+std::filesystem::path temporary_path() {
+  return std::filesystem::temp_directory_path() /
+         ("clarica-" + std::to_string(std::random_device{}()));
 }
 
 template <class Prior = Ggm>
@@ -44,81 +26,34 @@ NetworkTrainingResult train_briefly(const NetworkTrainingOptions& options) {
 
 }  // namespace
 
-TEST_CASE("the gradient of each loss term matches finite differences") {
-  const detail::Mixture scene = short_mixture(24000, 17040);
-  const Signal estimate = sum(scaled(scene.noisy, 0.8F), white_noise(17040, 0.01F));
-  using Weights = detail::Loss::Weights;
-  for (const Weights& weights :
-       {Weights{1, 0, 0, 0, 0}, Weights{0, 1, 0, 0, 0}, Weights{0, 0, 1, 0, 0},
-        Weights{0, 0, 0, 1, 0}, Weights{0, 0, 0, 0, 1}}) {
-    CAPTURE(weights.disturbance);
-    CAPTURE(weights.envelope);
-    detail::Loss loss(24000, weights);
-    Signal gradient(estimate.size());
-    Signal unused(estimate.size());
-    loss.evaluate(scene.clean, estimate, gradient);
-    // Along the gradient itself, and the noise.
-    for (const Signal& direction : {gradient, sum(scene.noisy, scaled(scene.clean, -1))}) {
-      const Signal step =
-          scaled(direction, (direction == gradient ? 2e-4F : 3e-3F) / rms(direction));
-      const double rise = loss.evaluate(scene.clean, sum(estimate, step), unused) -
-                          loss.evaluate(scene.clean, sum(estimate, scaled(step, -1)), unused);
-      const double expected = 2 * (ConstValues(gradient.data(), std::ssize(step)) *
-                                   ConstValues(step.data(), std::ssize(step)))
-                                      .sum();
-      CHECK(rise / expected == doctest::Approx(1).epsilon(0.015));
-    }
-  }
+TEST_CASE("a refined basis stays orthogonal, and a checkpoint holds it") {
+  const Model model = train_briefly({.steps = 4, .fine_tune = false, .refine_basis = true}).model;
+  const Eigen::MatrixXf block = model.basis().demixing.leftCols(lane_count);
+  CHECK_FALSE(block.isIdentity(1e-5F));
+  CHECK((model.basis().mixing.leftCols(lane_count) * block).isIdentity(1e-5F));
+  CHECK(model.basis().mixing.leftCols(lane_count) == block.transpose());
+
+  const auto path = temporary_path();
+  net::Optimiser optimiser{model.network().weights};
+  net::save_checkpoint(path, 1, 100, optimiser, model.basis());
+  LearnedBasis basis = tiny_model().basis();
+  net::load_checkpoint(path, 1, optimiser, basis);
+  CHECK(model_to_bytes(Model(basis, model.network())) == model_to_bytes(model));
+  std::filesystem::remove(path);
 }
 
-TEST_CASE(
-    "the gradient of every layer, through time and any policies, matches finite differences") {
-  Model model(built_in_model().basis(), {});
-  net::EstimationFactory estimation = net::estimation_by<Ggm, ApproximateMap>({});
-  SUBCASE("the default") {}
-  SUBCASE("another shape and prior") {
-    model = tiny_model();
-    estimation = net::estimation_by<Cauchy, ApproximateMap>({});
+TEST_CASE("a recording is drawn as often as its weight says") {
+  // Slow and fast tones, which a difference tells apart.
+  const detail::Corpus corpus(
+      {{tone(24000, 0.001F, 1), 8000}, {tone(24000, 0.25F, 1), 8000, 0.25F}}, "speech");
+  const detail::Player player;
+  detail::Take take{8000, 64, detail::Random(1)};
+  int fast = 0;
+  for (int i = 0; i < 2000; ++i) {
+    const auto x = corpus.draw(detail::Corpus::Part::training, false, 1, player, take).samples;
+    fast += std::abs(x[30] - x[32]) + std::abs(x[31] - x[33]) > 1 ? 1 : 0;
   }
-  constexpr Index frames = 40;
-  const net::Plan& plan = detail::plan_of(model);
-  net::SegmentLearner learner(model, frames, estimation);
-  const detail::Mixture mixture = short_mixture(16000, 256 * frames);
-  const auto loss_at = [&](const Signal& weights) {
-    net::Example example(model, mixture, estimation);
-    return learner.forward(weights, example).loss;
-  };
-  const Signal weights = net::initial_weights(plan, detail::Random(1));
-  Signal gradient(weights.size());
-  loss_at(weights);
-  learner.backward(weights, gradient.data());
-
-  std::vector<Index> edges{0, plan.input.biases()};
-  for (const net::Block& b : plan.blocks) {
-    edges.insert(edges.end(),
-                 {b.cell.start, b.cell.biases(), b.before_mix.start, b.before_mix.biases(),
-                  b.mix.start, b.after_mix.start, b.after_mix.biases()});
-  }
-  // Each kind of output apart: log odds, slopes, the shares of the shifts, and the voice.
-  edges.push_back(plan.output.start);
-  for (Index output = 0; output <= plan.voice_output(); output += plan.group) {
-    edges.push_back(plan.output.biases() + output * lane_count);
-  }
-  edges.push_back(plan.weight_count());
-  detail::Random random(2);
-  for (std::size_t part = 0; part + 1 < edges.size(); ++part) {
-    CAPTURE(part);
-    // Random in size, with the gradient's signs so that the change is well over rounding error.
-    const float largest = edges[part] >= plan.output.biases() ? 0.05F : 3e-3F;
-    Signal step(weights.size());
-    double expected = 0;
-    for (Index i = edges[part]; i < edges[part + 1]; ++i) {
-      step[i] = std::copysign(random.uniform(0, largest), gradient[i]);
-      expected += 2 * step[i] * gradient[i];
-    }
-    const double rise = loss_at(sum(weights, step)) - loss_at(sum(weights, scaled(step, -1)));
-    CHECK(rise / expected == doctest::Approx(1).epsilon(0.015));
-  }
+  CHECK(std::abs(fast - 400) < 60);
 }
 
 TEST_CASE("training sees the error that the enhancer makes") {
@@ -185,31 +120,6 @@ TEST_CASE("validation never draws on what is trained on, however few and short t
   }
 }
 
-TEST_CASE("the pitch tracker finds a period between samples, at any rate") {
-  for (const int rate : {8000, 16000, 44100}) {
-    for (const float hertz : {83.0F, 147.0F, 311.0F}) {
-      CAPTURE(rate);
-      CAPTURE(hertz);
-      const Signal input = sum(sung_note(rate, hertz, 0, rate), brown_noise(rate, 0.02F));
-      SubbandBasis basis(built_in_model(), rate);
-      const Layout layout = basis.layout();
-      net::PitchTracker tracker({layout, built_in_model(), false, {}, {}, {}});
-      Signal y(layout.size);
-      Signal energy(layout.size);
-      const Signal noise(layout.size, 1e-4F);
-      net::Pitch pitch;
-      for (Index t = 0; t < 20; ++t) {
-        const Index size = layout.size;
-        basis.analyse({&input[t * layout.hop], size}, {y.data(), size}, {energy.data(), size});
-        pitch = tracker.update(
-            {{energy.data(), size}, {y.data(), size, 1, size}, {nullptr, 0, 0, 0}}, noise.data());
-      }
-      const float periods = pitch.period * hertz / static_cast<float>(rate);
-      CHECK(std::abs(periods - std::max(std::round(periods), 1.0F)) < 0.01);
-    }
-  }
-}
-
 TEST_CASE("training lowers the validation loss, with the same result on any number of threads") {
   double first_loss = 0;
   NetworkTrainingOptions options{.steps = 4, .fine_tune = false, .threads = 1};
@@ -224,8 +134,7 @@ TEST_CASE("training lowers the validation loss, with the same result on any numb
 }
 
 TEST_CASE("a run resumes from its own checkpoint, and from no other") {
-  const auto path = std::filesystem::temp_directory_path() /
-                    ("clarica-" + std::to_string(std::random_device{}()));
+  const auto path = temporary_path();
   NetworkTrainingOptions options{.steps = 2, .fine_tune = false, .checkpoint = path};
   const NetworkTrainingResult whole = train_briefly(options);
 
@@ -260,6 +169,8 @@ TEST_CASE("training names what is wrong with its input") {
                     doctest::Contains("too little training noise"));
   CHECK_THROWS_WITH(train(built_in_model(), {Signal(90000, NAN), 16000}, sound),
                     doctest::Contains("speech holds a NaN"));
+  CHECK_THROWS_WITH(train(built_in_model(), sound, {speech(), 16000, 0}),
+                    doctest::Contains("a recording's weight"));
   CHECK_THROWS_WITH(train(Model(built_in_model().basis()), sound, sound),
                     doctest::Contains("need a network"));
   CHECK_THROWS_WITH(Enhancer<>(Model(built_in_model().basis()), {.sample_rate = 16000}),

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "clarica/network_training/synthetic_noise.hpp"
+#include "clarica/network_training/synthetic_strikes.hpp"
 #include "clarica/network_training/voice_effects.hpp"
 #include "presets.hpp"
 

@@ -15,6 +15,7 @@
 #include <utility>
 #include <vector>
 
+#include "clarica/network_training/basis_refiner.hpp"
 #include "clarica/network_training/batches.hpp"
 #include "clarica/network_training/checkpoint.hpp"
 #include "clarica/network_training/optimiser.hpp"
@@ -48,11 +49,13 @@ struct NetworkTrainingOptions {
   std::function<bool(const NetworkProgress&)> on_progress{};
   /// Measured impulse responses, for talkers in real rooms. Without any, rooms are synthetic.
   std::vector<Recording> rooms{};
+  /// Also turn the blocks of the basis to lower the loss, every 100 steps. They stay orthogonal.
+  bool refine_basis = false;
 };
 
 /// What `train_network` returns.
 struct NetworkTrainingResult {
-  Model model;               ///< The given basis, with the new network.
+  Model model;               ///< The basis, with the new network.
   NetworkProgress progress;  ///< Where training ended, with its validation.
 };
 
@@ -66,24 +69,28 @@ inline std::uint32_t fingerprint(const Model& model, const std::vector<Recording
   ByteWriter out{model_to_bytes(Model(model.basis(), start))};
   out.integer(options.steps);
   out.integer(options.seed, 8);
+  out.integer(options.refine_basis ? 1 : 0);
   for (const auto* recordings : {&speech, &noise, &options.rooms}) {
     out.integer(recordings->size());
     for (const Recording& recording : *recordings) {
       out.integer(recording.samples.size(), 8);
+      out.real(recording.weight);
       if (!recording.samples.empty()) out.real(recording.samples[recording.samples.size() / 2]);
     }
   }
   return crc32(out.bytes);
 }
 
-/// The share of the full learning rate: a short rise, a plateau, and a long fall to zero.
+/// The share of the full learning rate: a short rise, a plateau, and a long fall to zero. A long
+/// run takes smaller steps, which leave less noise in the weights.
 inline float learning_rate(int step, const NetworkTrainingOptions& options) {
   const float rise = static_cast<float>(step + 1) / 50;
   const float fall =
       static_cast<float>(options.steps - step) / (0.8F * static_cast<float>(options.steps));
   // A short run must leave a trained network much as it is, while a long one has time to settle.
   const float tuning = std::clamp(std::sqrt(static_cast<float>(options.steps) / 80000), 0.2F, 0.7F);
-  return (options.fine_tune ? tuning : 1.0F) * std::min({rise, fall, 1.0F});
+  const float most = std::min(std::cbrt(10000 / static_cast<float>(options.steps)), 1.0F);
+  return std::min(options.fine_tune ? tuning : 1.0F, most) * std::min({rise, fall, 1.0F});
 }
 
 /// Policies have no names, so they are told apart by what they make of one frame.
@@ -116,13 +123,16 @@ inline NetworkTrainingResult train(const Model& model, std::vector<Recording> sp
       fingerprint(model, speech, noise, options) ^ fingerprint(model, estimation);
   Optimiser optimiser{options.fine_tune ? model.network().weights
                                         : initial_weights(plan, Random(options.seed))};
+  LearnedBasis basis = model.basis();
+  BasisRefiner refiner(basis);
   NetworkProgress progress;
   if (!options.checkpoint.empty() && std::filesystem::exists(options.checkpoint)) {
-    progress.step = load_checkpoint(options.checkpoint, run, optimiser);
+    progress.step = load_checkpoint(options.checkpoint, run, optimiser, basis);
   }
   const auto top_rate = static_cast<int>(plan.bins * 1000 / model.basis().frame_ms);
-  Batches batches(model, Mixer(std::move(speech), std::move(noise), options.rooms, top_rate),
-                  estimation, options.seed, options.threads);
+  Batches batches(Model(basis, model.network()),
+                  Mixer(std::move(speech), std::move(noise), options.rooms, top_rate), estimation,
+                  options.seed, options.threads, options.refine_basis);
   const auto validate = [&] {
     const auto [loss, gain] =
         batches.validate(optimiser.weights, std::clamp(options.steps, 4, 256));
@@ -130,7 +140,7 @@ inline NetworkTrainingResult train(const Model& model, std::vector<Recording> sp
   };
   const auto save = [&] {
     if (!options.checkpoint.empty())
-      save_checkpoint(options.checkpoint, run, progress.step, optimiser);
+      save_checkpoint(options.checkpoint, run, progress.step, optimiser, basis);
   };
 
   validate();
@@ -138,14 +148,22 @@ inline NetworkTrainingResult train(const Model& model, std::vector<Recording> sp
   while ((!options.on_progress || options.on_progress(progress)) && progress.step < options.steps) {
     const int step = progress.step;
     progress = {step + 1, batches.learn(optimiser.weights, step, gradient)};
-    optimiser.step(plan, gradient, learning_rate(step, options), progress.step);
-    if (progress.step % 500 == 0 || progress.step == options.steps) validate();
-    if (progress.step % Batches::checkpoint_interval == 0) save();
+    const float rate = learning_rate(step, options);
+    optimiser.step(plan, gradient.head(plan.weight_count()), rate, progress.step);
+    if (options.refine_basis) refiner.add(&gradient[plan.weight_count()]);
+    const bool is_last = progress.step == options.steps;
+    const bool is_round = progress.step % Batches::checkpoint_interval == 0;
+    if (options.refine_basis && (is_round || is_last)) {
+      refiner.turn(basis, rate);
+      batches.set_basis(basis);
+    }
+    if (progress.step % 500 == 0 || is_last) validate();
+    if (is_round) save();
   }
   if (progress.step < options.steps) save();
   if (!progress.validation) validate();
   // Through the file's precision, so that the model is the same before and after saving.
-  const Model trained(model.basis(), {model.network().shape, optimiser.weights});
+  const Model trained(basis, {model.network().shape, optimiser.weights});
   return {model_from_bytes(model_to_bytes(trained)), progress};
 }
 

@@ -27,7 +27,8 @@ TEST_CASE_FIXTURE(Sandbox, "train fine-tunes the network into a header, and leav
   save("noise.wav", {hiss(48000)});
   const Outcome outcome =
       run("clarica train speech.wav --noise noise.wav --steps 1 --output my_fan.hpp "
-          "--prior laplacian --estimator iterative-thresholding --rooms noise.wav");
+          "--prior laplacian --estimator iterative-thresholding --rooms noise.wav "
+          "--voices speech.wav --refine-basis");
   CHECK(outcome.status == 0);
   CHECK(contains(outcome.err, "step 1 of 1; validation loss"));
   CHECK(contains(load_bytes("my_fan.hpp"), "std::uint8_t my_fan[]"));

@@ -53,6 +53,18 @@ std::vector<Recording> read_recordings(const std::vector<fs::path>& files, doubl
   return recordings;
 }
 
+/// Rare voices are drawn less often: the more laughs a network hears, the more knocks it keeps.
+std::vector<Recording> read_speech(const std::vector<fs::path>& speech,
+                                   const std::vector<fs::path>& voices, Progress& progress) {
+  constexpr float rarity = 3;
+  std::vector<Recording> recordings = read_recordings(speech, network_budget, progress);
+  for (Recording& voice : read_recordings(voices, network_budget / rarity, progress)) {
+    voice.weight = 1 / rarity;
+    recordings.push_back(std::move(voice));
+  }
+  return recordings;
+}
+
 template <class Trainer, class Basis>
 Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech, const Model& start,
                   Progress& progress) {
@@ -110,7 +122,8 @@ NetworkTrainingOptions network_options(const TrainingJob& job, const fs::path& c
           .seed = job.seed,
           .threads = job.threads,
           .checkpoint = checkpoint,
-          .on_progress = show};
+          .on_progress = show,
+          .refine_basis = job.refine_basis};
 }
 
 Model starting_model(const TrainingJob& job) {
@@ -130,10 +143,11 @@ std::string serialised(const Model& model, const fs::path& output) {
 
 void CLARICA_VARIANT::run_training(const TrainingJob& job) {
   const std::vector<fs::path> speech = require_audio_files(job.speech);
+  const std::vector<fs::path> voices = require_audio_files(job.voices);
   const std::vector<fs::path> noise = require_audio_files(job.noise);
   const std::vector<fs::path> rooms = require_audio_files(job.rooms);
   OutputRules rules(job.force);
-  for (const auto& files : {speech, noise, rooms, {job.model}}) {
+  for (const auto& files : {speech, voices, noise, rooms, {job.model}}) {
     for (const fs::path& file : files) rules.protect(file);
   }
   rules.check(job.output);
@@ -163,7 +177,7 @@ void CLARICA_VARIANT::run_training(const TrainingJob& job) {
     options.rooms = read_recordings(rooms, basis_budget, progress);
     model = engine::with_prior(job.prior, [&]<class Prior>(std::type_identity<Prior>) {
       return train_network<Prior, engine::NamedEstimator>(
-                 model, read_recordings(speech, network_budget, progress),
+                 model, read_speech(speech, voices, progress),
                  read_recordings(noise, network_budget, progress), options,
                  {.estimator = {job.estimator}})
           .model;

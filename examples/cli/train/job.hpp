@@ -15,6 +15,7 @@ struct TrainingJob {
   enum class Trainer : std::uint8_t { fastica, natural_gradient };
 
   std::vector<fs::path> speech;
+  std::vector<fs::path> voices;
   std::vector<fs::path> noise;
   std::vector<fs::path> rooms;
   fs::path output;
@@ -29,6 +30,7 @@ struct TrainingJob {
   bool dense = false;
   bool noisy = false;
   bool from_scratch = false;
+  bool refine_basis = false;
   bool force = false;
 };
 

@@ -30,6 +30,9 @@ void add_train_command(CLI::App& app) {
   auto* noise = add_paths(command, "--noise", job->noise,
                           "Files or folders of noise: fine-tune the network, and keep the basis "
                           "unless --trainer is given");
+  add_paths(command, "--voices", job->voices,
+            "Files or folders of rarer voices to keep, such as laughter and song")
+      ->needs(noise);
   add_paths(command, "--rooms", job->rooms,
             "Files or folders of measured room responses, to put talkers in")
       ->needs(noise);
@@ -47,6 +50,10 @@ void add_train_command(CLI::App& app) {
   command
       .add_flag("--from-scratch", job->from_scratch,
                 "Learn a new basis and a new network, of the same shape")
+      ->needs(noise);
+  command
+      .add_flag("--refine-basis", job->refine_basis,
+                "Also turn the basis to lower the network's loss")
       ->needs(noise);
   command
       .add_option_function<int>(

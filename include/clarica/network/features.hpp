@@ -23,6 +23,11 @@ struct PendingFrame {
   std::vector<float> shifted{};  // For each shift, the lowest coefficients as it predicts them.
 };
 
+/// What multiplies the log of a band's energy in a feature of this kind.
+inline float level_scale(NetworkFeature::Kind kind) {
+  return kind == NetworkFeature::Kind::level ? 0.3F : 0.4F;
+}
+
 /// Turns frames into the network's input, and keeps them until they are due.
 class Features {
  public:
@@ -37,8 +42,9 @@ class Features {
     const Index look_ahead = model_.network().shape.look_ahead;
     if (plan_->needs_pitch) {
       const PitchTracker& tracker = tracker_.emplace(setup);
-      const bool twice = std::count(plan_->shifts.begin(), plan_->shifts.end(), -2) > 0;
-      signal_.emplace(setup, look_ahead, (twice ? 2 : 1) * tracker.longest_period());
+      Index periods = 1;
+      for (const Index shift : plan_->shifts) periods = std::max(periods, std::abs(shift));
+      signal_.emplace(setup, look_ahead, periods * tracker.longest_period());
       difference_.resize(pitch_bins());
     }
     const std::vector<float> spectrum(setup.layout.size, 1);
@@ -77,7 +83,7 @@ class Features {
     for (const NetworkFeature& feature : model_.network().shape.features) {
       using enum NetworkFeature::Kind;
       PendingFrame& seen = aged(feature.age);
-      if (feature.kind == periodicity) compare_shifted(shift++, feature.age, seen);
+      if (feature.periods != 0) compare_shifted(shift++, feature, seen);
       if (seen.position < 0) {  // The stream is not yet that old.
         input = std::fill_n(input, plan_->inputs_of(feature), Lanes(0));
         continue;
@@ -87,10 +93,11 @@ class Features {
         *input++ = std::log(seen.pitch.period * 2.8F / static_cast<float>(frame.energy.size()));
         continue;
       }
+      const float scale = level_scale(feature.kind);
       for (Index k = 0; k < plan_->group; ++k) {
-        if (feature.kind == change) values_[k] = 0.4F * (seen.level[k] - mean_[k]);
-        if (feature.kind == level) values_[k] = 0.3F * (seen.level[k] - overall_mean);
-        if (feature.kind == snr) values_[k] = 0.4F * seen.excess[k];
+        if (feature.kind == change) values_[k] = scale * (seen.level[k] - mean_[k]);
+        if (feature.kind == level) values_[k] = scale * (seen.level[k] - overall_mean);
+        if (feature.kind == snr) values_[k] = scale * seen.excess[k];
       }
       input = spread_to_groups(feature.reach, input);
     }
@@ -136,13 +143,12 @@ class Features {
     }
   }
 
-  void compare_shifted(Index shift, Index age, PendingFrame& frame) {
+  void compare_shifted(Index shift, const NetworkFeature& feature, PendingFrame& frame) {
     if (frame.position < 0 || !signal_) return;
-    const int periods = plan_->shifts[shift];
     const Index bins = pitch_bins();
     float* const shifted = &frame.shifted[shift * bins];
-    signal_->analyse_difference(age, static_cast<float>(periods) * frame.pitch.period,
-                                {shifted, bins}, {difference_.data(), bins});
+    signal_->analyse_difference(feature, frame.pitch.period, {shifted, bins},
+                                {difference_.data(), bins});
     for (Index i = 0; i < bins; i += lane_count) {
       const Lanes energy = load(&frame.energy[i]);
       // A far louder period, or a spike, predicts nothing.

@@ -13,6 +13,9 @@ inline constexpr float max_log_snr = 30;
 /// The most that 1 - q / 2 can be.
 inline constexpr float max_slope = 0.8F;
 
+inline Lanes slope_of(const Lanes& output) { return max_slope / 2 * (1.0F + squash(output)); }
+inline Lanes share_of(const Lanes& output) { return 1.0F + squash(output); }
+
 /// The network's outputs, interpolated from its bands to the coefficients.
 ///
 /// Under approximate MAP the log odds of a coefficient's gain are about (1 - a) r + a g, where
@@ -36,8 +39,7 @@ class Outputs {
                         [&](Index i, const Lanes& value) { store(&to[i], value); });
     };
     const Index group = plan.group;
-    for (Index k = 0; k < group; ++k)
-      bands_[k] = max_slope / 2 * (1.0F + squash(output[group + k]));
+    for (Index k = 0; k < group; ++k) bands_[k] = slope_of(output[group + k]);
     spread(slope);
     for (Index k = 0; k < group; ++k) bands_[k] = output[k] - bands_[k] * frame.excess[k];
     spread(offset);
@@ -46,8 +48,7 @@ class Outputs {
     for (Index shift = 0; shift < std::ssize(plan.shifts); ++shift) {
       const float* const shifted =
           &frame.shifted[shift * frame.shifted.size() / plan.shifts.size()];
-      for (Index k = 0; k < group; ++k)
-        bands_[k] = 1.0F + squash(output[plan.share_output(shift) + k]);
+      for (Index k = 0; k < group; ++k) bands_[k] = share_of(output[plan.share_output(shift) + k]);
       plan.bands.spread(bands_[0].data(), std::ssize(prediction), [&](Index i, const Lanes& share) {
         add_to(&prediction[i], share * load(shifted + i));
       });

@@ -115,30 +115,40 @@ class ShiftedSignal {
   /// It serves frames up to `age` hops old, and shifts back by up to `reach` samples.
   ShiftedSignal(const Setup& setup, Index age, Index reach)
       : basis_(setup.model, setup.layout.sample_rate),
-        history_(reach + age * setup.layout.hop + setup.layout.size + 1),
+        history_(reach + age * setup.layout.hop + setup.layout.size + spare),
         difference_(setup.layout.size) {}
 
   void append(const Channels& frame) {
     const Index hop = basis_.layout().hop;
-    const auto end = history_.end() - 1;  // The last is a spare, for interpolation.
+    const auto end = history_.end() - spare;
     std::copy_n(frame.data() + frame.rows() - hop, hop,
                 std::copy(history_.begin() + hop, end, history_.begin()));
   }
 
   /// Analyses a frame less its shifted self. That gives what the shift fails to predict, and its
   /// energy, in one transform, and cancels any offset.
-  CLARICA_FLATTEN void analyse_difference(Index age, float shift, Values coefficients,
-                                          Values energy) {
+  CLARICA_FLATTEN void analyse_difference(const NetworkFeature& feature, float period,
+                                          Values coefficients, Values energy) {
     const Index size = basis_.layout().size;
-    const Index future = age * basis_.layout().hop;
-    const float* const frame = &history_.back() - size - future;
-    shift = std::min(shift, static_cast<float>(future));
-    const float whole = std::floor(shift);
-    const float* const shifted = frame + static_cast<Index>(whole);
-    const float late = shift - whole;
+    const Index future = feature.age * basis_.layout().hop;
+    const float* const frame = history_.data() + (std::ssize(history_) - spare - size - future);
+    const bool two_sided = feature.kind == NetworkFeature::Kind::two_sided;
+    const float reach = static_cast<float>(feature.periods) * period;
+    const float shift = two_sided ? -reach : std::min(reach, static_cast<float>(future));
     for (Index n = 0; n < size; n += lane_count) {
-      store(&difference_[n],
-            load(frame + n) - (1 - late) * load(shifted + n) - late * load(shifted + n + 1));
+      store(&difference_[n], load(frame + n) - shifted(frame + n, shift));
+    }
+    // The later shift fades out over the last 3 ms that it has.
+    const float known = two_sided ? static_cast<float>(size + future - 1) - reach : 0;
+    const float fade = 1000.0F / 3 / static_cast<float>(basis_.layout().sample_rate);
+    constexpr std::array<float, lane_count> ramp{0, 1, 2,  3,  4,  5,  6,  7,
+                                                 8, 9, 10, 11, 12, 13, 14, 15};
+    for (Index n = 0; n < size && static_cast<float>(n) < known; n += lane_count) {
+      const Lanes share =
+          ((known - static_cast<float>(n) - load(ramp.data())) * fade).max(0.0F).min(1.0F);
+      const Lanes earlier = load(&difference_[n]);
+      const Lanes later = load(frame + n) - shifted(frame + n, reach);
+      store(&difference_[n], earlier + 0.5F * share * (later - earlier));
     }
     basis_.analyse({difference_.data(), size}, coefficients, energy);
   }
@@ -146,6 +156,16 @@ class ShiftedSignal {
   void reset() { std::fill(history_.begin(), history_.end(), 0.0F); }
 
  private:
+  /// Zeros after the newest sample, so that a Lanes which starts before them can be interpolated.
+  static constexpr Index spare = lane_count + 1;
+
+  static Lanes shifted(const float* samples, float shift) {
+    const float whole = std::floor(shift);
+    const float late = shift - whole;
+    const float* const first = samples + static_cast<Index>(whole);
+    return (1 - late) * load(first) + late * load(first + 1);
+  }
+
   SubbandBasis basis_;
   std::vector<float> history_;
   std::vector<float> difference_;

@@ -34,7 +34,7 @@ struct Plan {
     Index inputs = 0;
     for (const NetworkFeature& feature : shape.features) {
       inputs += inputs_of(feature);
-      if (feature.kind == NetworkFeature::Kind::periodicity) shifts.push_back(feature.periods);
+      if (feature.periods != 0) shifts.push_back(feature.periods);
       needs_pitch = needs_pitch || feature.kind >= NetworkFeature::Kind::periodicity;
     }
     input = {0, inputs, width};
@@ -49,6 +49,7 @@ struct Plan {
     return feature.kind == NetworkFeature::Kind::pitch ? 2 : group + 2 * Index{feature.reach};
   }
 
+  [[nodiscard]] Index place(Index band) const { return band % group * lane_count + band / group; }
   [[nodiscard]] Index weight_count() const { return output.end(); }
   [[nodiscard]] Index share_output(Index shift) const { return (2 + shift) * group; }
   [[nodiscard]] Index voice_output() const { return share_output(std::ssize(shifts)); }
@@ -59,15 +60,13 @@ struct Plan {
   Bands bands;
   std::vector<Lanes> inverse_area;
   std::vector<Lanes> low_share;  // Of each band in a mean up to 8 kHz.
-  std::vector<int> shifts;       // In pitch periods, for each feature of periodicity.
+  std::vector<int> shifts;       // In pitch periods, for each feature that has some.
   bool needs_pitch = false;
   Dense input;
   std::vector<Block> blocks;
   Dense output;
 
  private:
-  [[nodiscard]] Index place(Index band) const { return band % group * lane_count + band / group; }
-
   static std::vector<float> centres_in_bins(const NetworkShape& shape, int frame_ms, Index bins) {
     std::vector<float> centres = shape.band_centres;
     for (float& centre : centres) centre *= static_cast<float>(frame_ms) / 500;

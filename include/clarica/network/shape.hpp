@@ -21,12 +21,16 @@ struct NetworkFeature {
     /// What a shift by some pitch periods leaves of its energy. The network may also take the
     /// shifted signal as the prior's mean.
     periodicity,
-    pitch  ///< Two values for all bands: how periodic the frame is, and its period.
+    pitch,  ///< Two values for all bands: how periodic the frame is, and its period.
+    /// As `periodicity`, for the mean of the shifts by some periods earlier and later. Where the
+    /// later one has yet to arrive, the earlier stands in.
+    two_sided
   };
 
   Kind kind = Kind::change;  ///< Which it is.
   int reach = 0;             ///< Bands that a group sees on each side of its own, up to 16.
-  int periods = 0;           ///< Of `periodicity`: from -2 (earlier) to 2 (later), but not 0.
+  /// Of `periodicity`: from -2 (earlier) to 2 (later), but not 0. Of `two_sided`: 1 or 2.
+  int periods = 0;
   /// Which frame it tells of: from 0 for the newest, up to the look-ahead for the one that the
   /// network answers for. Later periods need at least 1.
   int age = 0;
@@ -78,8 +82,9 @@ namespace detail::net {
 
 inline bool is_sound(const NetworkFeature& feature, int look_ahead) {
   using enum NetworkFeature::Kind;
-  if (feature.kind > pitch || feature.reach < 0 || feature.reach > 16) return false;
+  if (feature.kind > two_sided || feature.reach < 0 || feature.reach > 16) return false;
   if (feature.age < 0 || feature.age > look_ahead) return false;
+  if (feature.kind == two_sided) return feature.periods == 1 || feature.periods == 2;
   if (feature.kind != periodicity) return feature.periods == 0;
   return feature.periods != 0 && feature.periods >= -2 &&
          feature.periods <= (feature.age > 0 ? 2 : 0);

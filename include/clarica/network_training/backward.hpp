@@ -21,12 +21,13 @@ class DenseBackward {
       : layer_(layer),
         transposed_(
             Eigen::MatrixXf::Map(weights + layer.start, layer.inputs, layer.outputs).transpose()),
-        x_(rows + lane_count, layer.inputs),  // The margin keeps columns off the same cache sets.
-        dy_(rows + lane_count, layer.outputs) {}
+        x_(Eigen::MatrixXf::Zero(padded(layer.inputs), rows)),
+        dy_(rows, layer.outputs) {}
 
   /// Notes a frame's input and the gradient in its output.
   CLARICA_KERNEL void add(const Lanes* x, const Lanes* dy, float* gradient) {
-    for (Index k = 0; k < layer_.inputs; ++k) store(&x_(held_, k), x[k]);
+    x_.block(0, held_, layer_.inputs, lane_count) =
+        Activations::Map(x[0].data(), lane_count, layer_.inputs).transpose();
     for (Index i = 0; i < layer_.outputs; ++i) {
       store(&dy_(held_, i), dy[i]);
       add_to(gradient + layer_.biases() + i * lane_count, dy[i]);
@@ -45,14 +46,25 @@ class DenseBackward {
 
   [[nodiscard]] bool is_full() const { return held_ == rows; }
 
-  void flush(float* gradient) {
-    Eigen::MatrixXf::Map(gradient + layer_.start, layer_.inputs, layer_.outputs).noalias() +=
-        x_.topRows(held_).transpose() * dy_.topRows(held_);
+  /// A last Lanes of inputs runs past the end of its row, and adds zeros there.
+  CLARICA_KERNEL void flush(float* gradient) {
+    const float* const dy = dy_.data();
+    const Index stride = x_.rows();
+    for (Index first = 0; first < layer_.inputs; first += lane_count) {
+      const float* const x = &x_(first, 0);
+      float* const sums = gradient + layer_.start + first;
+      multiply(
+          0, layer_.outputs, held_, [=](Index i, Index r) { return dy[i * rows + r]; },
+          [=](Index r) { return load(x + r * stride); },
+          [&](Index i, const Lanes& sum) { add_to(sums + i * layer_.inputs, sum); });
+    }
     held_ = 0;
   }
 
  private:
-  static constexpr Index rows = 10 * lane_count;
+  using Activations = Eigen::Matrix<float, lane_count, Eigen::Dynamic>;
+
+  static constexpr Index rows = 5 * lane_count;
 
   Dense layer_;
   Eigen::MatrixXf transposed_;
@@ -94,6 +106,9 @@ class Backward {
     layers_[layers_.size() - 2].add(trace.input(), dx_.data(), gradient_);
     if (layers_[0].is_full()) finish();
   }
+
+  /// Writes the gradient in the input of the last step.
+  void pull_input(Lanes* d_input) const { layers_[layers_.size() - 2].pull(dx_.data(), d_input); }
 
   /// Call it after the last step.
   void finish() {

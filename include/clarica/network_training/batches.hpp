@@ -23,21 +23,32 @@ class Batches {
   static constexpr int checkpoint_interval = 100;
 
   /// Of the model, only the basis and the shape are used.
-  Batches(Model model, Mixer mixer, EstimationFactory estimation, std::uint64_t seed, int threads)
-      : model_(std::move(model)),
+  Batches(const Model& model, Mixer mixer, EstimationFactory estimation, std::uint64_t seed,
+          int threads, bool with_basis)
+      : model_(model),
         mixer_(std::move(mixer)),
         estimation_(std::move(estimation)),
         seed_(seed),
-        frames_(4000 / model_.basis().frame_ms / 2 * 2),
-        gradients_(plan_of(model_).weight_count(), batch_size) {
-    const std::size_t count = std::min<std::size_t>(thread_count(threads), batch_size);
-    learners_.reserve(count);
-    while (learners_.size() < count) learners_.emplace_back(model_, frames_, estimation_);
+        frames_(4000 / model.basis().frame_ms / 2 * 2),
+        threads_(std::min<std::size_t>(thread_count(threads), batch_size)),
+        gradients_(plan_of(model).weight_count() + (with_basis ? model.basis().demixing.size() : 0),
+                   batch_size) {
+    set_basis(model.basis());
   }
 
-  /// The mean loss of this step's batch, and its gradient.
+  /// Learn on only from a multiple of the checkpoint interval, where no example is under way.
+  void set_basis(const LearnedBasis& basis) {
+    model_ = Model(basis, {model_.network().shape});
+    learners_.clear();
+    learners_.reserve(threads_);
+    while (learners_.size() < threads_) learners_.emplace_back(model_, frames_, estimation_);
+  }
+
+  /// The mean loss of this step's batch, and its gradient: in the weights, and then, if it was
+  /// asked for, in the basis.
   double learn(const std::vector<float>& weights, int step, Eigen::ArrayXf& gradient) {
     std::array<double, batch_size> losses{};
+    const Index count = std::ssize(weights);
     parallel_for(batch_size, learners_.size(), [&](std::size_t i, std::size_t thread) {
       std::optional<Example>& example = examples_[i];
       if (!example || example->is_finished()) {
@@ -49,7 +60,7 @@ class Batches {
       auto own = gradients_.col(static_cast<Index>(i));
       own.setZero();
       losses[i] = learners_[thread].forward(weights, *example).loss;
-      learners_[thread].backward(weights, own.data());
+      learners_[thread].backward(weights, own.data(), own.size() > count ? &own[count] : nullptr);
       // Users' recordings may hold anything, and one overflow must not end hours of training.
       if (!is_finite(own.sum() + static_cast<float>(losses[i]))) {
         own.setZero();
@@ -57,10 +68,16 @@ class Batches {
         example.reset();
       }
     });
+    // No example counts for much more than the median one. Some have a label that cannot be
+    // guessed, such as a cry among the noises, and their large gradients would drown the rest.
+    const Eigen::ArrayXf norms = gradients_.topRows(count).matrix().colwise().norm();
+    Eigen::ArrayXf sorted = norms;
+    std::sort(sorted.begin(), sorted.end());
     gradient.setZero(gradients_.rows());
     double loss = 0;
     for (Index i = 0; i < batch_size; ++i) {
-      gradient += gradients_.col(i) / batch_size;
+      const float share = std::min(1.5F * sorted[batch_size / 2] / (norms[i] + 1e-20F), 1.0F);
+      gradient += share / batch_size * gradients_.col(i);
       loss += losses[i] / batch_size;
     }
     return loss;
@@ -94,6 +111,7 @@ class Batches {
   EstimationFactory estimation_;
   std::uint64_t seed_;
   Index frames_;  // In a segment: two seconds.
+  std::size_t threads_;
   std::vector<SegmentLearner> learners_;
   std::array<std::optional<Example>, batch_size> examples_;
   Eigen::ArrayXXf gradients_;

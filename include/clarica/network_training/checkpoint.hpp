@@ -9,39 +9,42 @@
 #include "clarica/network_training/optimiser.hpp"
 
 // A checkpoint has a model file's header, and one section: the run's fingerprint, the steps done,
-// and the optimiser's state at full precision. It serves only the run that wrote it.
+// the optimiser's state at full precision, and the basis. It serves only the run that wrote it.
 
 namespace clarica::detail::net {
 
 inline constexpr std::uint32_t checkpoint_section = 0x100;
 
-inline std::size_t checkpoint_size(const Optimiser& optimiser) {
-  return 8 + optimiser.weights.size() * 3 * 4;
+inline std::size_t checkpoint_size(const Optimiser& optimiser, const LearnedBasis& basis) {
+  return 8 + (optimiser.weights.size() * 3 + 2 * basis.demixing.size()) * 4;
 }
 
 inline void save_checkpoint(const std::filesystem::path& path, std::uint32_t fingerprint, int step,
-                            const Optimiser& optimiser) {
+                            const Optimiser& optimiser, const LearnedBasis& basis) {
   ByteWriter out;
   out.integer(checkpoint_section);
-  out.integer(checkpoint_size(optimiser));
+  out.integer(checkpoint_size(optimiser, basis));
   out.integer(fingerprint);
   out.integer(step);
   for (const float* values :
        {optimiser.weights.data(), optimiser.momentum.data(), optimiser.variance.data()}) {
     for (const float value : std::span(values, optimiser.weights.size())) out.real(value);
   }
+  for (const Eigen::MatrixXf* blocks : {&basis.demixing, &basis.mixing}) {
+    for (const float value : blocks->reshaped()) out.real(value);
+  }
   write_file(path, write_envelope(out.bytes));
 }
 
 /// Returns the steps done.
 inline int load_checkpoint(const std::filesystem::path& path, std::uint32_t fingerprint,
-                           Optimiser& optimiser) {
+                           Optimiser& optimiser, LearnedBasis& basis) {
   const Bytes bytes = read_file(path, max_model_size + 1);
   const bool is_ours = bytes.size() > header_size &&
                        std::equal(model_magic.begin(), model_magic.end(), bytes.begin());
   ByteReader in{is_ours ? read_envelope(bytes) : ByteView()};
   if (!is_ours || in.integer() != checkpoint_section ||
-      in.integer() != checkpoint_size(optimiser) || in.integer() != fingerprint) {
+      in.integer() != checkpoint_size(optimiser, basis) || in.integer() != fingerprint) {
     reject_model(ModelError::Cause::mismatched,
                  path.string() +
                      " is not a checkpoint of this run: resume with the same recordings, "
@@ -51,6 +54,9 @@ inline int load_checkpoint(const std::filesystem::path& path, std::uint32_t fing
   for (float* values :
        {optimiser.weights.data(), optimiser.momentum.data(), optimiser.variance.data()}) {
     for (float& value : std::span(values, optimiser.weights.size())) value = in.real();
+  }
+  for (Eigen::MatrixXf* blocks : {&basis.demixing, &basis.mixing}) {
+    for (float& value : blocks->reshaped()) value = in.real();
   }
   return step;
 }

@@ -21,6 +21,7 @@ namespace clarica {
 struct Recording {
   std::vector<float> samples;  ///< At any level.
   int sample_rate = 0;         ///< In hertz.
+  float weight = 1;            ///< Multiplies its chance of being drawn: from 0.001 to 1,000.
 };
 
 namespace detail {
@@ -29,6 +30,7 @@ namespace detail {
 struct Sound {
   Signal samples;
   int sample_rate;
+  float weight;
 };
 
 /// The recordings that last this long and are not constant, each with a peak of 1.
@@ -42,12 +44,13 @@ inline std::vector<Sound> usable(std::vector<Recording> recordings, const std::s
       refuse("the training " + kind + " holds a NaN or an infinity");
     }
     const int rate = checked_rate(recording.sample_rate);
+    require_range("a recording's weight", recording.weight, 1e-3, 1e3);
     if (static_cast<float>(signal.size()) < shortest_seconds * static_cast<float>(rate) ||
         view(signal).maxCoeff() == view(signal).minCoeff()) {
       continue;
     }
     view(signal) /= view(signal).abs().maxCoeff();
-    sounds.push_back({std::move(signal), rate});
+    sounds.push_back({std::move(signal), rate, recording.weight});
   }
   return sounds;
 }
@@ -184,8 +187,8 @@ class Corpus {
       for (std::size_t i = 0; i < (bandwidth > wide ? 2U : 1U) && seconds > 0; ++i) {
         std::vector<Piece>& pool = pieces_[part][i];
         const float before = pool.empty() ? 0 : pool.back().running_chance;
-        pool.push_back(
-            {parts[part], rate, bandwidth, before + std::min(seconds, std::sqrt(120 * seconds))});
+        const float chance = recording.weight * std::min(seconds, std::sqrt(120 * seconds));
+        pool.push_back({parts[part], rate, bandwidth, before + chance});
       }
     }
   }

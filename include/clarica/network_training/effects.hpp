@@ -38,6 +38,19 @@ inline float rms_of(Signal& signal) { return std::sqrt(view(signal).square().mea
 /// Scales a signal to this rms, unless it is silent.
 inline void set_rms(Signal& signal, float rms) { view(signal) *= rms / rms_of(signal); }
 
+/// Zeros stand for what lies before the signal.
+inline Signal excerpt(const Signal& signal, Index first, Index length) {
+  Signal part(length);
+  const Index missing = std::clamp<Index>(-first, 0, length);
+  std::copy_n(signal.begin() + std::max<Index>(first, 0), length - missing, part.begin() + missing);
+  return part;
+}
+
+inline Eigen::ArrayXf sine_window(Index size) {
+  const float half_step = std::numbers::pi_v<float> / static_cast<float>(2 * size);
+  return Eigen::ArrayXf::LinSpaced(size, half_step, std::numbers::pi_v<float> - half_step).sin();
+}
+
 /// A state-variable filter (Simper 2013), which stays accurate in float at low frequencies.
 /// Its output is a weighted sum of the low, band and high pass. `frequency` is a share of the rate.
 class Filter {

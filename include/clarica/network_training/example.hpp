@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "clarica/network_training/basis_gradient.hpp"
 #include "clarica/network_training/loss.hpp"
 #include "clarica/network_training/mixer.hpp"
-#include "clarica/network_training/output_gradient.hpp"
 
 namespace clarica::detail::net {
 
@@ -63,6 +64,7 @@ class SegmentLearner {
     example.position += length;
 
     rate_ = mixture.sample_rate;
+    noisy_ = &mixture.noisy;
     Signal clean = excerpt(mixture.clean, start_, length);
     Signal noisy = excerpt(mixture.noisy, start_, length);
     d_estimate_.assign(length + example.hop, 0);  // The last frame runs past the end.
@@ -73,34 +75,32 @@ class SegmentLearner {
             (view(estimate_) - view(clean)).square().mean()};
   }
 
-  /// Adds the gradient of the last segment's loss.
-  void backward(const std::vector<float>& weights, float* gradient) {
+  /// Adds the gradient of the last segment's loss, and to `turns`, if given, that of the basis.
+  void backward(const std::vector<float>& weights, float* gradient, float* turns = nullptr) {
     const Plan& plan = plan_of(model_);
     OutputGradient& outputs = outputs_.try_emplace(rate_, model_, rate_, estimation_).first->second;
     Backward network(plan, weights, gradient);
+    std::optional<BasisGradient> basis;
+    if (turns != nullptr) basis.emplace(model_, outputs.layout(), *noisy_, tape_.count, turns);
     std::vector<Lanes> d_output(plan.output.outputs);
     for (Index t = tape_.count - 1; t >= 0; --t) {
       Tape::Entry& entry = tape_.entries[t];
       std::fill(d_output.begin(), d_output.end(), Lanes(0));
       const Index first = entry.frame.position - outputs.layout().hop - start_;
-      if (is_heard(t) && first >= 0) outputs.find(entry, &d_estimate_[first], d_output.data());
+      if (is_heard(t) && first >= 0) {
+        outputs.find(entry, &d_estimate_[first], d_output.data());
+        if (basis) basis->add_estimate(t, entry, outputs, d_output.data());
+      }
       if (model_.network().shape.detects_voice) d_output[plan.voice_output()] = d_voice_[t];
       network.step(entry.trace, d_output.data());
+      if (basis) basis->add_features(t, network);
     }
     network.finish();
+    if (basis) basis->finish();
   }
 
  private:
   static constexpr float voice_weight = 0.01F;
-
-  /// Zeros stand for what lies before the signal.
-  static Signal excerpt(const Signal& signal, Index first, Index length) {
-    Signal part(length);
-    const Index missing = std::clamp<Index>(-first, 0, length);
-    std::copy_n(signal.begin() + std::max<Index>(first, 0), length - missing,
-                part.begin() + missing);
-    return part;
-  }
 
   /// Under look-ahead, some answers are for no frame, or for a repeated one.
   [[nodiscard]] bool is_heard(Index t) const {
@@ -119,7 +119,7 @@ class SegmentLearner {
       const Tape::Entry& entry = tape_.entries[t];
       Signal frame = excerpt(voice, entry.frame.position - hop, 2 * hop);
       const float truth = std::clamp(2 + std::log10(rms_of(frame)) * 20 / 15, 0.0F, 1.0F);
-      const float weight = voice_weight * (2 - 1.4F * truth) / static_cast<float>(frames_);
+      const float weight = voice_weight * (2.5F - 1.9F * truth) / static_cast<float>(frames_);
       loss -= weight * (truth * std::log(entry.voice + 1e-7F) +
                         (1 - truth) * std::log(1 - entry.voice + 1e-7F));
       d_voice_[t] = weight * voice_scale * (entry.voice - truth);
@@ -134,6 +134,7 @@ class SegmentLearner {
   std::map<int, Loss> losses_;  // By sample rate, as are these.
   std::map<int, OutputGradient> outputs_;
   int rate_ = 0;
+  const Signal* noisy_ = nullptr;
   Index start_ = 0;  // The input's sample that the estimate starts at.
   Signal estimate_;
   Signal d_estimate_;

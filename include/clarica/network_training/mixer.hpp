@@ -6,6 +6,7 @@
 
 #include "clarica/network_training/corpus.hpp"
 #include "clarica/network_training/synthetic_noise.hpp"
+#include "clarica/network_training/synthetic_strikes.hpp"
 #include "clarica/network_training/voice_effects.hpp"
 
 namespace clarica::detail {
@@ -34,7 +35,7 @@ class Mixer {
   /// Most mixtures are at 16 kHz, which costs the least. Wide voices have a rate that holds them.
   [[nodiscard]] int draw_rate(Random& random) const {
     int rate = random.chance(0.05F) ? 8000 : 16000;
-    if (random.chance(0.6F * speech_.wide_share() + 0.02F)) {
+    if (random.chance(std::min(0.8F * speech_.wide_share() + 0.02F, 0.6F))) {
       rate = random.chance(0.65F) ? 40000 : 32000 - 8000 * static_cast<int>(random.below(3) / 2);
     }
     return std::min(rate, top_rate_ / 8000 * 8000);
@@ -55,7 +56,7 @@ class Mixer {
 
     // Lossy codecs take infrasound out of training audio, though real recordings are full of it.
     // It is noise, except when it is all that an otherwise clean recording has.
-    const bool nearly_clean = random.chance(0.17F);
+    const bool nearly_clean = random.chance(0.13F);
     const float snr_db = nearly_clean ? random.uniform(20, 52) : random.uniform(-4, 21);
     set_rms(noise, 1);
     if (!nearly_clean && random.chance(0.3F)) add_infrasound(noise, {-15, 9}, take);
@@ -73,7 +74,7 @@ class Mixer {
     Random& random = take.random;
     // Far faster or slower, for the voices of small children and of the highest and deepest adults.
     const float speed =
-        random.chance(0.08F) ? random.log_uniform(0.68F, 2.1F) : random.log_uniform(0.87F, 1.17F);
+        random.chance(0.07F) ? random.log_uniform(0.68F, 2.1F) : random.log_uniform(0.87F, 1.17F);
     Corpus::Excerpt excerpt =
         speech_.draw(part, is_wide(take) && random.chance(0.93F), speed, player_, take);
     Signal& voice = excerpt.samples;
@@ -89,7 +90,7 @@ class Mixer {
     if (random.chance(0.2F)) insert_pause(voice, random.log_uniform(0.3F, 4), false, take);
     if (random.chance(0.25F)) insert_pause(voice, random.log_uniform(0.2F, 4), true, take);
     // The room is part of the voice, and is to be kept.
-    if (random.chance(0.2F)) put_in_room(voice, {0.1F, 0.7F}, {-15, 5}, take);
+    if (random.chance(0.1F)) put_in_room(voice, {0.1F, 0.7F}, {-15, 5}, take);
     return excerpt;
   }
 
@@ -126,9 +127,10 @@ class Mixer {
     const float kind = take.random.uniform();
     if (kind < 0.10F) return babble(part, take);
     if (kind < 0.16F) return tonal_noise(take);
-    if (kind < 0.26F) return coloured_noise(take);
-    if (kind < (is_wide(take) ? 0.41F : 0.35F)) {
-      Signal events = kind < 0.34F ? knocks(take) : chirps(take);
+    if (kind < 0.24F) return coloured_noise(take);
+    if (kind < (is_wide(take) ? 0.44F : 0.35F)) {
+      const auto make = kind < 0.29F ? knocks : kind < 0.34F ? thumps : chirps;
+      Signal events = make(take);
       // No room is silent between them.
       Signal floor = coloured_noise(take);
       set_rms(floor, rms_of(events) * from_decibels(take.random.uniform(-50, -15)));

@@ -70,6 +70,17 @@ class OutputGradient {
     }
   }
 
+  /// After `find`, the gradient in the estimate, and in the prediction.
+  [[nodiscard]] const Eigen::ArrayXf& d_speech() const { return d_speech_; }
+  [[nodiscard]] const Eigen::ArrayXf& d_prediction() const { return up_; }
+
+  /// The estimate of any frame under these outputs.
+  Eigen::ArrayXf estimate(const Outputs& outputs, const PendingFrame& frame) {
+    magnitude_ = ConstValues(frame.energy.data(), size_).sqrt();
+    run(outputs, frame, down_);
+    return down_;
+  }
+
  private:
   static constexpr float offset_step = 0.3F;
   static constexpr float slope_step = 0.025F;
@@ -84,13 +95,17 @@ class OutputGradient {
       if (i < std::ssize(moved_.prediction))
         add_to(&moved_.prediction[i], prediction * load(&magnitude_[i]));
     }
-    moved_.to_prior(entry.frame, deviation_.data(), exponent_.data(), mean_.data());
+    run(moved_, entry.frame, speech);
+  }
+
+  void run(const Outputs& outputs, const PendingFrame& frame, Eigen::ArrayXf& speech) {
+    outputs.to_prior(frame, deviation_.data(), exponent_.data(), mean_.data());
     estimate_about(mean_.data(), residual_.data(),
                    {.layout = basis_.layout(),
                     .frames = 1,
-                    .observed = entry.frame.coefficients.data(),
+                    .observed = frame.coefficients.data(),
                     .magnitude = magnitude_.data(),
-                    .noise_variance = entry.frame.noise.data(),
+                    .noise_variance = frame.noise.data(),
                     .deviation = deviation_.data(),
                     .exponent = exponent_.data(),
                     .speech = speech.data()},

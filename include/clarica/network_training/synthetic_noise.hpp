@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "clarica/network_training/effects.hpp"
+#include "clarica/network_training/synthetic_strikes.hpp"
 
 // Noises that a small collection of recordings has too few of. There is one random draw in a
 // statement or a braced list, since the order of a call's arguments is the compiler's choice.
@@ -98,7 +98,7 @@ inline Signal melody(Take& take) {
   return line;
 }
 
-/// One to four melodies at once.
+/// One to four melodies at once, at times with a drum.
 inline Signal tonal_noise(Take& take) {
   Signal noise(take.length);
   for (auto voices = 1 + take.random.below(4); voices > 0; --voices) {
@@ -106,40 +106,10 @@ inline Signal tonal_noise(Take& take) {
     set_rms(line, from_decibels(take.random.uniform(-12, 0)));
     view(noise) += view(line);
   }
-  return noise;
-}
-
-/// Something struck now and then, or in quick runs as a door is: bursts that ring in a few modes.
-inline Signal knocks(Take& take) {
-  Random& random = take.random;
-  const bool in_runs = random.chance(0.55F);
-  const float spacing =
-      in_runs ? random.log_uniform(0.08F, 0.35F) : random.log_uniform(0.15F, 1.5F);
-  const auto gap = [&] {
-    if (!in_runs) return spacing * random.log_uniform(0.4F, 2);
-    return random.chance(0.17F) ? random.log_uniform(0.3F, 1.5F)
-                                : spacing * random.uniform(0.85F, 1.15F);
-  };
-  const float fall = std::exp(-1 / (take.rate * random.log_uniform(0.001F, 0.06F)));
-  Signal strikes(take.length);
-  for (Index at = take.samples(random.uniform(0, 1)); at < take.length; at += take.samples(gap())) {
-    float level = from_decibels(random.uniform(-10, 0));
-    for (Index n = at; n < take.length && level > 1e-4F; ++n, level *= fall) {
-      strikes[n] += level * random.uniform(-1, 1);
-    }
-  }
-  const float lowest = random.log_uniform(60, in_runs ? 450 : 1200);
-  // A knuckle is soft, and sets off only the low modes. A long burst stands for many close ones.
-  for (auto order = random.below(3); order > 0; --order)
-    Filter(lowest * random.log_uniform(2, 10) / take.rate, 1.4F, 1, 0, 0).apply(strikes);
-  const float ring_seconds = random.log_uniform(0.005F, 0.08F);
-  Signal noise = strikes;
-  view(noise) *= random.log_uniform(0.01F, 0.7F);
-  for (auto modes = 2 + random.below(7); modes > 0; --modes) {
-    const float hertz = lowest * random.log_uniform(1, 7);
-    const float damping = random.log_uniform(0.15F, 0.6F) / (hertz * ring_seconds);
-    Filter ring{hertz / take.rate, damping, 0, random.log_uniform(0.2F, 1), 0};
-    for (Index n = 0; n < take.length; ++n) noise[n] += ring(strikes[n]);
+  if (take.random.chance(0.3F)) {
+    Signal drum = thumps(take);
+    set_rms(drum, from_decibels(take.random.uniform(-12, 0)));
+    view(noise) += view(drum);
   }
   return noise;
 }
@@ -147,10 +117,10 @@ inline Signal knocks(Take& take) {
 /// Birds, insects, alarms and squeaks: gliding tones over any voice's pitch.
 inline Signal chirps(Take& take) {
   Random& random = take.random;
-  const float centre = random.uniform(2200 / take.rate, 0.42F);
-  const float length = random.log_uniform(0.02F, 1);
-  const float spacing = length * random.log_uniform(1, 5);
-  const float sweep = random.uniform(-0.4F, 0.4F);
+  const float centre = random.uniform(std::max(2200 / take.rate, 0.12F), 0.42F);
+  const float length = random.log_uniform(0.02F, 0.7F);
+  const float spacing = length * random.log_uniform(1, 4);
+  const float sweep = random.uniform(-0.6F, 0.6F);
   Signal noise(take.length);
   for (Index at = 0; at < take.length; at += take.samples(spacing * random.uniform(1, 1.5F))) {
     const Index count = std::min(take.samples(length), take.length - at);

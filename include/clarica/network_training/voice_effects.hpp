@@ -27,9 +27,25 @@ inline Index quiet_moment(const Signal& voice, Take& take) {
   return quietest + window / 2;
 }
 
-/// Puts a pause between two words. With `opening`, all before the pause goes too.
+/// Where the strongest hiss begins. Few phrases open with one, and alone it is much like noise.
+inline Index sibilant_onset(const Signal& voice, const Take& take) {
+  Signal high = voice;
+  Filter(3500 / take.rate, 1.4F, 0, 0, 1).apply(high);
+  const Index window = take.samples(0.01F);
+  Eigen::ArrayXf hiss(take.length / window);
+  for (Index t = 0, n = 0; t < hiss.size(); ++t, n += window) {
+    hiss[t] = dot(&high[n], &high[n], window) - 0.3F * dot(&voice[n], &voice[n], window);
+  }
+  Index t = 0;
+  const float peak = hiss.segment(1, hiss.size() - 2).maxCoeff(&t);
+  while (t > 0 && hiss[t] > 0.03F * peak) --t;
+  return (t + 1) * window;
+}
+
+/// Puts a pause before a word or a sibilant. With `opening`, all before the pause goes too.
 inline void insert_pause(Signal& voice, float seconds, bool opening, Take& take) {
-  const Index at = quiet_moment(voice, take);
+  const Index at =
+      take.random.chance(0.3F) ? sibilant_onset(voice, take) : quiet_moment(voice, take);
   const Index fade = take.samples(0.008F);
   view(voice).segment(at - fade, fade) *= Eigen::ArrayXf::LinSpaced(fade, 1, 0);
   view(voice).segment(at, fade) *= Eigen::ArrayXf::LinSpaced(fade, 0, 1);
@@ -71,9 +87,7 @@ inline void whisper(Signal& voice, Take& take) {
   const Index size = padded(take.samples(0.016F));
   const Dct dct(size);
   std::vector<Lanes> scratch = dct.make_scratch();
-  const float half_step = std::numbers::pi_v<float> / static_cast<float>(2 * size);
-  const Eigen::ArrayXf window =
-      Eigen::ArrayXf::LinSpaced(size, half_step, std::numbers::pi_v<float> - half_step).sin();
+  const Eigen::ArrayXf window = sine_window(size);
   const Eigen::ArrayXf over_corner =
       Eigen::ArrayXf::LinSpaced(size, 0, take.rate / 2 / take.random.uniform(400, 1100)).pow(3);
   const Eigen::ArrayXf tilt = over_corner / (1 + over_corner);
