@@ -17,6 +17,9 @@ TEST_CASE_FIXTURE(Sandbox, "train writes a model that denoise takes, for either 
   };
   CHECK(contains(run("clarica train speech --output subband.model").err, "iterations; objective"));
   removes_noise("--model subband.model");
+  succeeds("clarica train speech --trainer none --output plain.model");
+  removes_noise("--model plain.model");
+  CHECK(load_bytes("plain.model") != load_bytes("subband.model"));
   succeeds("clarica train speech --dense --trainer natural-gradient --output dense.model");
   removes_noise("--model dense.model --preset hong2004");
   refuses("clarica denoise in.wav other.wav --model dense.model", "mismatched model");

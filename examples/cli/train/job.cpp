@@ -65,6 +65,13 @@ std::vector<Recording> read_speech(const std::vector<fs::path>& speech,
   return recordings;
 }
 
+/// Leaves the subband basis a plain DCT, to compare a learned one with.
+struct NoTrainer {
+  static Demixing demix(const Eigen::MatrixXf& samples, const IterationCallback& /*callback*/) {
+    return {Eigen::MatrixXd::Identity(samples.rows(), samples.rows()), {.converged = true}};
+  }
+};
+
 template <class Trainer, class Basis>
 Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech, const Model& start,
                   Progress& progress) {
@@ -98,6 +105,8 @@ Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech, 
 template <class Basis>
 Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech, const Model& start,
                   Progress& progress) {
+  if (job.trainer == TrainingJob::Trainer::none)
+    return learn_basis<NoTrainer, Basis>(job, speech, start, progress);
   return job.trainer == TrainingJob::Trainer::natural_gradient
              ? learn_basis<NaturalGradientGgm, Basis>(job, speech, start, progress)
              : learn_basis<FastIca, Basis>(job, speech, start, progress);

@@ -12,7 +12,7 @@ namespace clarica::cli {
 
 /// What `clarica train` is asked to do.
 struct TrainingJob {
-  enum class Trainer : std::uint8_t { fastica, natural_gradient };
+  enum class Trainer : std::uint8_t { fastica, natural_gradient, none };
 
   std::vector<fs::path> speech;
   std::vector<fs::path> voices;

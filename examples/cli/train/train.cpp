@@ -1,5 +1,6 @@
 #include "train/train.hpp"
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -18,15 +19,16 @@ void add_train_command(CLI::App& app) {
            "The model file; a name ending in .hpp gives a header to embed")
       ->required()
       ->type_name("MODEL");
+  const std::map<std::string, TrainingJob::Trainer> trainers{
+      {"fastica", TrainingJob::Trainer::fastica},
+      {"natural-gradient", TrainingJob::Trainer::natural_gradient},
+      {"none", TrainingJob::Trainer::none}};
   command
       .add_option_function<std::string>(
           "--trainer",
-          [job](const std::string& name) {
-            job->trainer = name == "fastica" ? TrainingJob::Trainer::fastica
-                                             : TrainingJob::Trainer::natural_gradient;
-          },
+          [job, trainers](const std::string& name) { job->trainer = trainers.at(name); },
           "How the basis is learned (default: fastica)")
-      ->check(CLI::IsMember({"fastica", "natural-gradient"}));
+      ->check(CLI::IsMember(trainers));
   auto* noise = add_paths(command, "--noise", job->noise,
                           "Files or folders of noise: fine-tune the network, and keep the basis "
                           "unless --trainer is given");

@@ -123,20 +123,22 @@ class Mixer {
     return voices;
   }
 
+  /// No room is silent between events.
+  static Signal over_floor(Signal events, Take& take) {
+    Signal floor = coloured_noise(take);
+    set_rms(floor, rms_of(events) * from_decibels(take.random.uniform(-50, -15)));
+    view(events) += view(floor);
+    return events;
+  }
+
   [[nodiscard]] Signal draw_source(Part part, Take& take) const {
     const float kind = take.random.uniform();
     if (kind < 0.10F) return babble(part, take);
     if (kind < 0.16F) return tonal_noise(take);
     if (kind < 0.24F) return coloured_noise(take);
-    if (kind < (is_wide(take) ? 0.44F : 0.35F)) {
-      const auto make = kind < 0.29F ? knocks : kind < 0.34F ? thumps : chirps;
-      Signal events = make(take);
-      // No room is silent between them.
-      Signal floor = coloured_noise(take);
-      set_rms(floor, rms_of(events) * from_decibels(take.random.uniform(-50, -15)));
-      view(events) += view(floor);
-      return events;
-    }
+    if (kind < 0.29F) return over_floor(knocks(take), take);
+    if (kind < 0.34F) return over_floor(thumps(take), take);
+    if (kind < (is_wide(take) ? 0.44F : 0.35F)) return over_floor(chirps(take), take);
     const bool only_wide = is_wide(take) && take.random.chance(0.6F);
     Signal noise =
         noise_.draw(part, only_wide, take.random.log_uniform(0.72F, 1.4F), player_, take).samples;

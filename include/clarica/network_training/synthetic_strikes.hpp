@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <vector>
 
 #include "clarica/network_training/effects.hpp"
 
@@ -12,36 +11,38 @@
 
 namespace clarica::detail {
 
-/// Now and then, or in quick runs as on a door.
-inline std::vector<Index> strike_times(bool in_runs, Take& take) {
-  Random& random = take.random;
-  const float spacing =
-      in_runs ? random.log_uniform(0.08F, 0.35F) : random.log_uniform(0.15F, 1.5F);
-  const auto gap = [&] {
-    if (!in_runs) return spacing * random.log_uniform(0.4F, 2);
-    return random.chance(0.17F) ? random.log_uniform(0.3F, 1.5F)
-                                : spacing * random.uniform(0.85F, 1.15F);
-  };
-  std::vector<Index> times;
-  for (Index at = take.samples(random.uniform(0, 1)); at < take.length; at += take.samples(gap())) {
-    times.push_back(at);
+/// When strikes come: now and then, or in quick runs as on a door.
+struct Rhythm {
+  Rhythm(float chance_of_runs, Random& random)
+      : in_runs(random.chance(chance_of_runs)),
+        spacing(in_runs ? random.log_uniform(0.08F, 0.35F) : random.log_uniform(0.15F, 1.5F)) {}
+
+  static Index first(Take& take) { return take.samples(take.random.uniform(0, 1)); }
+
+  Index gap(Take& take) const {
+    Random& random = take.random;
+    if (!in_runs) return take.samples(spacing * random.log_uniform(0.4F, 2));
+    return take.samples(random.chance(0.17F) ? random.log_uniform(0.3F, 1.5F)
+                                             : spacing * random.uniform(0.85F, 1.15F));
   }
-  return times;
-}
+
+  bool in_runs;
+  float spacing;  // In seconds.
+};
 
 /// Bursts that ring in a few modes.
 inline Signal knocks(Take& take) {
   Random& random = take.random;
-  const bool in_runs = random.chance(0.55F);
+  const Rhythm rhythm(0.55F, random);
   const float fall = std::exp(-1 / (take.rate * random.log_uniform(0.001F, 0.06F)));
   Signal strikes(take.length);
-  for (const Index at : strike_times(in_runs, take)) {
+  for (Index at = Rhythm::first(take); at < take.length; at += rhythm.gap(take)) {
     float level = from_decibels(random.uniform(-10, 0));
     for (Index n = at; n < take.length && level > 1e-4F; ++n, level *= fall) {
       strikes[n] += level * random.uniform(-1, 1);
     }
   }
-  const float lowest = random.log_uniform(60, in_runs ? 450 : 1200);
+  const float lowest = random.log_uniform(60, rhythm.in_runs ? 450 : 1200);
   // A knuckle is soft, and sets off only the low modes. A long burst stands for many close ones.
   for (auto order = random.below(3); order > 0; --order)
     Filter(lowest * random.log_uniform(2, 10) / take.rate, 1.4F, 1, 0, 0).apply(strikes);
@@ -82,7 +83,8 @@ inline Signal thumps(Take& take) {
   strike += view(slap) * (-time / (decay * random.log_uniform(0.05F, 1))).exp();
 
   Signal noise(take.length);
-  for (const Index at : strike_times(random.chance(0.5F), take)) {
+  const Rhythm rhythm(0.5F, random);
+  for (Index at = Rhythm::first(take); at < take.length; at += rhythm.gap(take)) {
     const Index count = std::min(length, take.length - at);
     view(noise).segment(at, count) += from_decibels(random.uniform(-8, 0)) * strike.head(count);
   }
