@@ -4,6 +4,7 @@
 #include <array>
 #include <clarica/clarica.hpp>
 #include <clarica/evaluation.hpp>
+#include <clarica/trainer/no_ica.hpp>
 #include <cmath>
 #include <stdexcept>
 #include <string>
@@ -53,16 +54,9 @@ class KongExperiment {
                             .window = clarica::FrameWindow::rectangular,
                             .training = {.orthogonalise = true, .from_input = true}}>>;
 
-  /// A trainer that leaves the basis where it starts, to show what ICA adds to the DCT.
-  struct NoIca {
-    static clarica::Demixing demix(const Eigen::MatrixXf& samples,
-                                   const clarica::IterationCallback& /*callback*/) {
-      return {Eigen::MatrixXd::Identity(samples.rows(), samples.rows()), {}};
-    }
-  };
   using WithoutIca =
-      clarica::Enhancer<clarica::Ggm, clarica::MlShrinkage, NoIca, clarica::FixedScales,
-                        clarica::WhiteNoise, clarica::KongBasis>;
+      clarica::Enhancer<clarica::Ggm, clarica::MlShrinkage, clarica::detail::NoIca,
+                        clarica::FixedScales, clarica::WhiteNoise, clarica::KongBasis>;
 
   template <class Estimator>
   using Tracked = clarica::Enhancer<clarica::Ggm, Estimator, clarica::FastIca,

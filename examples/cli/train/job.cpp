@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <clarica/clarica.hpp>
 #include <clarica/network_training.hpp>
+#include <clarica/trainer/no_ica.hpp>
 #include <cstddef>
 #include <iomanip>
 #include <optional>
@@ -65,13 +66,6 @@ std::vector<Recording> read_speech(const std::vector<fs::path>& speech,
   return recordings;
 }
 
-/// Leaves the subband basis a plain DCT, to compare a learned one with.
-struct NoTrainer {
-  static Demixing demix(const Eigen::MatrixXf& samples, const IterationCallback& /*callback*/) {
-    return {Eigen::MatrixXd::Identity(samples.rows(), samples.rows()), {.converged = true}};
-  }
-};
-
 template <class Trainer, class Basis>
 Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech, const Model& start,
                   Progress& progress) {
@@ -106,7 +100,7 @@ template <class Basis>
 Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech, const Model& start,
                   Progress& progress) {
   if (job.trainer == TrainingJob::Trainer::none)
-    return learn_basis<NoTrainer, Basis>(job, speech, start, progress);
+    return learn_basis<detail::NoIca, Basis>(job, speech, start, progress);
   return job.trainer == TrainingJob::Trainer::natural_gradient
              ? learn_basis<NaturalGradientGgm, Basis>(job, speech, start, progress)
              : learn_basis<FastIca, Basis>(job, speech, start, progress);

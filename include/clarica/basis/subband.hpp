@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <memory>
 #include <mutex>
-#include <numbers>
 #include <vector>
 
 #include "clarica/basis/concept.hpp"
@@ -88,9 +86,9 @@ class SubbandBasis {
  private:
   struct Tables {
     explicit Tables(Index size) : dct(size), window(size / lane_count) {
-      const double step = std::numbers::pi / static_cast<double>(size);
-      for (int n = 0; n < size; ++n)
-        window[n / lane_count][n % lane_count] = static_cast<float>(std::sin((n + 0.5) * step));
+      const Eigen::ArrayXf values = detail::sine_window(size);
+      for (Index i = 0; i < size; i += lane_count)
+        window[i / lane_count] = detail::load(values.data() + i);
     }
 
     detail::Dct dct;

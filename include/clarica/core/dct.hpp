@@ -11,6 +11,14 @@
 
 namespace clarica::detail {
 
+/// Its squares sum to one at half overlap.
+inline Eigen::ArrayXf sine_window(Index size) {
+  const double half_step = std::numbers::pi / static_cast<double>(2 * size);
+  return Eigen::ArrayXd::LinSpaced(size, half_step, std::numbers::pi - half_step)
+      .sin()
+      .cast<float>();
+}
+
 /// The sums out[k] = sqrt(2/N) sum in[n] cos(t), and optionally those with sin(t), where
 /// t = pi (k + a)(n + b) / N, N = 16 M, and one of a and b is 1/2 and the other 0.
 ///

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
 #include <utility>
 #include <vector>
 
@@ -116,7 +114,7 @@ class BasisGradient {
   /// The quadrature twins of the frame that starts at this sample.
   Eigen::ArrayXf twin_at(Index first) {
     Signal frame = excerpt(*noisy_, first, size_);
-    view(frame) *= sine_window(size_);
+    view(frame) *= window_;
     Eigen::ArrayXf twin(size_);
     dct_.forward(frame.data(), frame.data(), twin.data(), size_, scratch_);
     for (Index i = 0; i < gradient_.cols(); i += lane_count) {
@@ -130,11 +128,12 @@ class BasisGradient {
   const Plan* plan_;
   const Signal* noisy_;
   Index size_;
+  Eigen::ArrayXf window_ = sine_window(size_);
   Dct dct_;
   std::vector<Lanes> scratch_ = dct_.make_scratch();
   std::vector<Lanes> d_input_;
-  Eigen::ArrayXXf
-      d_level_;  // In each band's log energy, for the frame that each entry answers for.
+  // In each band's log energy, for the frame that each entry answers for.
+  Eigen::ArrayXXf d_level_;
   std::vector<std::pair<const PendingFrame*, Eigen::ArrayXf>> frames_;  // With that in its energy.
   Eigen::Map<Eigen::MatrixXf> gradient_;
 };

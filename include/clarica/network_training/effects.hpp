@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "clarica/core/dct.hpp"
 #include "clarica/core/product.hpp"
 #include "clarica/core/random.hpp"
 // After those, since core/eigen.hpp must be the first to include Eigen.
@@ -44,11 +45,6 @@ inline Signal excerpt(const Signal& signal, Index first, Index length) {
   const Index missing = std::clamp<Index>(-first, 0, length);
   std::copy_n(signal.begin() + std::max<Index>(first, 0), length - missing, part.begin() + missing);
   return part;
-}
-
-inline Eigen::ArrayXf sine_window(Index size) {
-  const float half_step = std::numbers::pi_v<float> / static_cast<float>(2 * size);
-  return Eigen::ArrayXf::LinSpaced(size, half_step, std::numbers::pi_v<float> - half_step).sin();
 }
 
 /// A state-variable filter (Simper 2013), which stays accurate in float at low frequencies.
@@ -113,6 +109,12 @@ struct Range {
   float low;
   float high;
 };
+
+/// Adds a sound, with an rms drawn from this range of decibels.
+inline void add_sound(Signal& signal, Signal sound, Range level_db, Take& take) {
+  set_rms(sound, from_decibels(take.random.uniform(level_db.low, level_db.high)));
+  view(signal) += view(sound);
+}
 
 /// Adds a room: sparse echoes of random sign that fall by 60 dB in `decay` seconds, and together
 /// have `level` dB against the direct sound.

@@ -59,10 +59,11 @@ class Mixer {
     const bool nearly_clean = random.chance(0.13F);
     const float snr_db = nearly_clean ? random.uniform(20, 52) : random.uniform(-4, 21);
     set_rms(noise, 1);
-    if (!nearly_clean && random.chance(0.3F)) add_infrasound(noise, {-15, 9}, take);
+    if (!nearly_clean && random.chance(0.3F)) add_sound(noise, infrasound(take), {-15, 9}, take);
     set_rms(noise, from_decibels(-snr_db));
     Mixture mixture{static_cast<int>(take.rate), voice, std::move(voice), std::move(noise)};
-    if (snr_db > 36 && random.chance(0.6F)) add_infrasound(mixture.clean, {-25, -5}, take);
+    if (snr_db > 36 && random.chance(0.6F))
+      add_sound(mixture.clean, infrasound(take), {-25, -5}, take);
     view(mixture.noisy) += view(mixture.clean);
     return mixture;
   }
@@ -115,9 +116,7 @@ class Mixer {
     Signal voices(take.length);
     for (auto talkers = 4 + take.random.below(8); talkers > 0; --talkers) {
       const float speed = take.random.log_uniform(0.88F, 1.2F);
-      Signal voice = speech_.draw(part, false, speed, player_, take).samples;
-      set_rms(voice, from_decibels(take.random.uniform(-6, 0)));
-      view(voices) += view(voice);
+      add_sound(voices, speech_.draw(part, false, speed, player_, take).samples, {-6, 0}, take);
     }
     reverberate(voices, {0.2F, 1}, {-6, 10}, take);
     return voices;
@@ -155,12 +154,6 @@ class Mixer {
     if (take.random.chance(0.15F)) modulate(noise, take.random.log_uniform(0.05F, 1), 5, take);
     set_rms(noise, 1);
     return noise;
-  }
-
-  static void add_infrasound(Signal& signal, Range level_db, Take& take) {
-    Signal rumble = infrasound(take);
-    set_rms(rumble, from_decibels(take.random.uniform(level_db.low, level_db.high)));
-    view(signal) += view(rumble);
   }
 
   /// Another noise takes over, louder or softer.

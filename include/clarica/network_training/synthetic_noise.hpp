@@ -102,15 +102,9 @@ inline Signal melody(Take& take) {
 inline Signal tonal_noise(Take& take) {
   Signal noise(take.length);
   for (auto voices = 1 + take.random.below(4); voices > 0; --voices) {
-    Signal line = melody(take);
-    set_rms(line, from_decibels(take.random.uniform(-12, 0)));
-    view(noise) += view(line);
+    add_sound(noise, melody(take), {-12, 0}, take);
   }
-  if (take.random.chance(0.3F)) {
-    Signal drum = thumps(take);
-    set_rms(drum, from_decibels(take.random.uniform(-12, 0)));
-    view(noise) += view(drum);
-  }
+  if (take.random.chance(0.3F)) add_sound(noise, thumps(take), {-12, 0}, take);
   return noise;
 }
 
