@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <utility>
 #include <vector>
 
@@ -43,7 +44,8 @@ class Mixer {
 
   [[nodiscard]] Mixture mix(Part part, Take take) const {
     Random& random = take.random;
-    auto [voice, bandwidth] = draw_voice(part, take);
+    const bool intruded = take.length > take.samples(3) && random.chance(0.22F);
+    auto [voice, bandwidth] = draw_voice(part, intruded && random.chance(0.6F), take);
     Signal noise = draw_noise(part, take);
     if (random.chance(0.45F)) {
       Signal second = draw_noise(part, take);
@@ -61,6 +63,7 @@ class Mixer {
     set_rms(noise, 1);
     if (!nearly_clean && random.chance(0.3F)) add_sound(noise, infrasound(take), {-15, 9}, take);
     set_rms(noise, from_decibels(-snr_db));
+    if (intruded) intrude(noise, voice, bandwidth, part, take);
     Mixture mixture{static_cast<int>(take.rate), voice, std::move(voice), std::move(noise)};
     if (snr_db > 36 && random.chance(0.6F))
       add_sound(mixture.clean, infrasound(take), {-25, -5}, take);
@@ -71,7 +74,7 @@ class Mixer {
  private:
   static bool is_wide(const Take& take) { return take.rate > 2 * Corpus::wide; }
 
-  [[nodiscard]] Corpus::Excerpt draw_voice(Part part, Take& take) const {
+  [[nodiscard]] Corpus::Excerpt draw_voice(Part part, bool long_pause, Take& take) const {
     Random& random = take.random;
     // Far faster or slower, for the voices of small children and of the highest and deepest adults.
     const float speed =
@@ -88,6 +91,7 @@ class Mixer {
     set_rms(voice, level);
     if (random.chance(0.015F)) press_keys(voice, take);
     if (random.chance(0.12F)) jump_in_level(voice, take);
+    if (long_pause) insert_pause(voice, random.uniform(1.5F, 3.5F), false, take);
     if (random.chance(0.2F)) insert_pause(voice, random.log_uniform(0.3F, 4), false, take);
     if (random.chance(0.25F)) insert_pause(voice, random.log_uniform(0.2F, 4), true, take);
     // The room is part of the voice, and is to be kept.
@@ -161,6 +165,42 @@ class Mixer {
     Signal next = draw_noise(part, take);
     const Index count = take.random.below(take.length);
     view(noise).tail(count) = from_decibels(take.random.uniform(-25, 25)) * view(next).tail(count);
+  }
+
+  /// Strikes or chirps. Of some recorded noises, the one with the sharpest peak stands for a
+  /// strike.
+  [[nodiscard]] Signal draw_event(Part part, Take& take) const {
+    if (is_wide(take) && take.random.chance(0.25F)) return chirps(take);
+    const float kind = take.random.uniform();
+    if (kind < 0.25F) return knocks(take);
+    if (kind < 0.5F) return thumps(take);
+    std::array<Signal, 4> sounds;
+    for (Signal& sound : sounds) {
+      sound = noise_.draw(part, false, take.random.log_uniform(0.6F, 1.4F), player_, take).samples;
+      set_rms(sound, 1);
+    }
+    return *std::ranges::max_element(sounds, {},
+                                     [](Signal& s) { return view(s).square().square().sum(); });
+  }
+
+  /// Adds an event that is no part of the background, such as a knock at the door, mostly in a
+  /// pause. Without these the network would learn that whatever breaks a quiet is a voice.
+  void intrude(Signal& noise, Signal& voice, float bandwidth, Part part, Take& take) const {
+    Random& random = take.random;
+    const Index length = take.samples(random.uniform(1.2F, 2)) / lane_count * lane_count;
+    Take brief{take.rate, length, Random(random.bits())};
+    Signal event = draw_event(part, brief);
+    equalise(event, 6, brief);
+    if (random.chance(0.35F)) put_in_room(event, {0.1F, 0.9F}, {-10, 10}, brief);
+    if (random.chance(0.8F)) limit_band(event, bandwidth, brief);
+    view(event) *= Eigen::ArrayXf::LinSpaced(length, 8, 0).min(1);
+    set_rms(event, from_decibels(random.uniform(-18, 2)));
+
+    std::array<Index, 5> starts{};
+    for (Index& start : starts) start = random.below(take.length - length);
+    const Index at = std::ranges::min(
+        starts, {}, [&](Index start) { return view(voice).segment(start, length).square().sum(); });
+    view(noise).segment(at, length) += view(event);
   }
 
   void limit_band(Signal& signal, float hertz, const Take& take) const {
