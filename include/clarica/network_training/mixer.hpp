@@ -45,7 +45,10 @@ class Mixer {
   [[nodiscard]] Mixture mix(Part part, Take take) const {
     Random& random = take.random;
     const bool intruded = take.length > take.samples(3) && random.chance(0.22F);
-    auto [voice, bandwidth] = draw_voice(part, intruded && random.chance(0.6F), take);
+    // Without song in a silent room, the network would learn that any lone note is an instrument.
+    const bool silent_room = random.chance(0.05F);
+    const bool sustained = silent_room && random.chance(0.6F);
+    auto [voice, bandwidth] = draw_voice(part, sustained, intruded && random.chance(0.6F), take);
     Signal noise = draw_noise(part, take);
     if (random.chance(0.45F)) {
       Signal second = draw_noise(part, take);
@@ -58,14 +61,15 @@ class Mixer {
 
     // Lossy codecs take infrasound out of training audio, though real recordings are full of it.
     // It is noise, except when it is all that an otherwise clean recording has.
-    const bool nearly_clean = random.chance(0.13F);
-    const float snr_db = nearly_clean ? random.uniform(20, 52) : random.uniform(-4, 21);
+    const bool nearly_clean = silent_room || random.chance(0.11F);
+    const Range snr = silent_room ? Range{40, 100} : Range{20, 50};
+    const float snr_db = nearly_clean ? random.uniform(snr.low, snr.high) : random.uniform(-4, 21);
     set_rms(noise, 1);
     if (!nearly_clean && random.chance(0.3F)) add_sound(noise, infrasound(take), {-15, 9}, take);
     set_rms(noise, from_decibels(-snr_db));
     if (intruded) intrude(noise, voice, bandwidth, part, take);
     Mixture mixture{static_cast<int>(take.rate), voice, std::move(voice), std::move(noise)};
-    if (snr_db > 36 && random.chance(0.6F))
+    if (snr_db > 36 && random.chance(0.5F))
       add_sound(mixture.clean, infrasound(take), {-25, -5}, take);
     view(mixture.noisy) += view(mixture.clean);
     return mixture;
@@ -74,20 +78,38 @@ class Mixer {
  private:
   static bool is_wide(const Take& take) { return take.rate > 2 * Corpus::wide; }
 
-  [[nodiscard]] Corpus::Excerpt draw_voice(Part part, bool long_pause, Take& take) const {
+  /// High for a strike, and low for a held note.
+  static float peakiness(Signal& sound) {
+    return view(sound).square().square().mean() / (std::pow(rms_of(sound), 4.0F) + 1e-20F);
+  }
+
+  [[nodiscard]] Corpus::Excerpt draw_speech(Part part, Take& take) const {
     Random& random = take.random;
     // Far faster or slower, for the voices of small children and of the highest and deepest adults.
     const float speed =
         random.chance(0.07F) ? random.log_uniform(0.68F, 2.1F) : random.log_uniform(0.87F, 1.17F);
-    Corpus::Excerpt excerpt =
-        speech_.draw(part, is_wide(take) && random.chance(0.93F), speed, player_, take);
+    return speech_.draw(part, is_wide(take) && random.chance(0.93F), speed, player_, take);
+  }
+
+  /// A `sustained` voice is the steadiest of several, which is often song.
+  [[nodiscard]] Corpus::Excerpt draw_voice(Part part, bool sustained, bool long_pause,
+                                           Take& take) const {
+    Random& random = take.random;
+    Corpus::Excerpt excerpt = draw_speech(part, take);
     Signal& voice = excerpt.samples;
+    for (int others = sustained ? 9 : 0; others > 0; --others) {
+      Corpus::Excerpt other = draw_speech(part, take);
+      if (peakiness(other.samples) < peakiness(voice)) excerpt = std::move(other);
+    }
+    // Two talk at once, and both are kept.
+    if (random.chance(0.02F)) add_sound(voice, draw_speech(part, take).samples, {-6, 0}, take);
     // An excerpt that is mostly a pause stays quiet.
     const float level = std::min(rms_of(voice) / 0.4F, 1.0F);
     if (random.chance(0.8F)) quieten_pauses(voice, take);
     if (random.chance(0.035F)) whisper(voice, take);
-    if (random.chance(0.015F)) hold_note(voice, take);
+    if (random.chance(sustained ? 0.25F : 0.012F)) hold_note(voice, take);
     equalise(voice, 4.5F, take);
+    if (random.chance(0.04F)) limit_peaks(voice, take);
     set_rms(voice, level);
     if (random.chance(0.015F)) press_keys(voice, take);
     if (random.chance(0.12F)) jump_in_level(voice, take);
@@ -175,12 +197,9 @@ class Mixer {
     if (kind < 0.25F) return knocks(take);
     if (kind < 0.5F) return thumps(take);
     std::array<Signal, 4> sounds;
-    for (Signal& sound : sounds) {
+    for (Signal& sound : sounds)
       sound = noise_.draw(part, false, take.random.log_uniform(0.6F, 1.4F), player_, take).samples;
-      set_rms(sound, 1);
-    }
-    return *std::ranges::max_element(sounds, {},
-                                     [](Signal& s) { return view(s).square().square().sum(); });
+    return *std::ranges::max_element(sounds, {}, peakiness);
   }
 
   /// Adds an event that is no part of the background, such as a knock at the door, mostly in a

@@ -82,6 +82,17 @@ inline void jump_in_level(Signal& voice, Take& take) {
   (take.random.chance(0.5F) ? view(voice).head(at) : view(voice).tail(take.length - at)) *= drop;
 }
 
+/// A recorder that overloads, or a compressor. The level is left to the caller.
+inline void limit_peaks(Signal& voice, Take& take) {
+  const float limit = rms_of(voice) * take.random.log_uniform(0.6F, 3);
+  if (take.random.chance(0.5F)) {
+    view(voice) = view(voice).min(limit).max(-limit);
+    return;
+  }
+  Filter power(take.random.log_uniform(2, 20) / take.rate, 2, 1, 0, 0);
+  for (float& x : voice) x /= limit / 3 + std::sqrt(std::abs(power(x * x)));
+}
+
 /// Noise under the voice's own formants, without its lowest ones.
 inline void whisper(Signal& voice, Take& take) {
   const Index size = padded(take.samples(0.016F));
