@@ -19,9 +19,10 @@ std::filesystem::path temporary_path() {
 }
 
 template <class Prior = Ggm>
-NetworkTrainingResult train_briefly(const NetworkTrainingOptions& options) {
-  return train_network<Prior>(tiny_model(), {{speech(8000), 8000}},
-                              {{tone(40000, 0.07F, 1), 16000}}, options);
+NetworkTrainingResult train_briefly(const NetworkTrainingOptions& options,
+                                    const Model& model = tiny_model()) {
+  return train_network<Prior>(model, {{speech(8000), 8000}}, {{tone(40000, 0.07F, 1), 16000}},
+                              options);
 }
 
 }  // namespace
@@ -155,6 +156,15 @@ TEST_CASE("a run resumes from its own checkpoint, and from no other") {
 
   CHECK_THROWS_WITH(train_briefly<Laplacian>(options),
                     doctest::Contains("not a checkpoint of this run"));
+  const auto with_atoms_times = [&](float factor) {
+    LearnedBasis basis = tiny_model().basis();
+    basis.demixing *= factor;
+    basis.mixing /= factor;
+    return train_briefly(options, Model(basis, tiny_model().network())).model;
+  };
+  // As when another processor has learned the basis again.
+  CHECK(model_to_bytes(with_atoms_times(1.001F)) == model_to_bytes(resumed.model));
+  CHECK_THROWS_WITH(with_atoms_times(-1), doctest::Contains("not a checkpoint of this run"));
   options.seed = 2;
   CHECK_THROWS_WITH(train_briefly(options), doctest::Contains("not a checkpoint of this run"));
   std::filesystem::remove(path);

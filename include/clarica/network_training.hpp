@@ -61,12 +61,16 @@ struct NetworkTrainingResult {
 
 namespace detail::net {
 
-/// Tells runs apart by all that decides their result.
+/// Tells runs apart by all that decides their result, but for the atoms of the basis.
 inline std::uint32_t fingerprint(const Model& model, const std::vector<Recording>& speech,
                                  const std::vector<Recording>& noise,
                                  const NetworkTrainingOptions& options) {
   const Network start = options.fine_tune ? model.network() : Network{model.network().shape};
-  ByteWriter out{model_to_bytes(Model(model.basis(), start))};
+  const LearnedBasis& basis = model.basis();
+  LearnedBasis plain =
+      identity_basis(basis.kind, basis.sample_rate, lane_count, basis.demixing.cols() / lane_count);
+  plain.frame_ms = basis.frame_ms;
+  ByteWriter out{model_to_bytes(Model(plain, start))};
   out.integer(options.steps);
   out.integer(options.seed, 8);
   out.integer(options.refine_basis ? 1 : 0);
@@ -128,6 +132,9 @@ inline NetworkTrainingResult train(const Model& model, std::vector<Recording> sp
   NetworkProgress progress;
   if (!options.checkpoint.empty() && std::filesystem::exists(options.checkpoint)) {
     progress.step = load_checkpoint(options.checkpoint, run, optimiser, basis);
+    // Another build or processor learns the same basis only nearly, and refining moves it.
+    if (!options.refine_basis && !basis.demixing.isApprox(model.basis().demixing, 0.1F))
+      reject_checkpoint(options.checkpoint);
   }
   const auto top_rate = static_cast<int>(plan.bins * 1000 / model.basis().frame_ms);
   Batches batches(Model(basis, model.network()),

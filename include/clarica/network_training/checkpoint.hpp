@@ -36,6 +36,13 @@ inline void save_checkpoint(const std::filesystem::path& path, std::uint32_t fin
   write_file(path, write_envelope(out.bytes));
 }
 
+[[noreturn]] inline void reject_checkpoint(const std::filesystem::path& path) {
+  reject_model(ModelError::Cause::mismatched,
+               path.string() +
+                   " is not a checkpoint of this run: resume with the same recordings, "
+                   "model, steps and seed, or remove it to start again");
+}
+
 /// Returns the steps done.
 inline int load_checkpoint(const std::filesystem::path& path, std::uint32_t fingerprint,
                            Optimiser& optimiser, LearnedBasis& basis) {
@@ -45,10 +52,7 @@ inline int load_checkpoint(const std::filesystem::path& path, std::uint32_t fing
   ByteReader in{is_ours ? read_envelope(bytes) : ByteView()};
   if (!is_ours || in.integer() != checkpoint_section ||
       in.integer() != checkpoint_size(optimiser, basis) || in.integer() != fingerprint) {
-    reject_model(ModelError::Cause::mismatched,
-                 path.string() +
-                     " is not a checkpoint of this run: resume with the same recordings, "
-                     "model, steps and seed, or remove it to start again");
+    reject_checkpoint(path);
   }
   const auto step = static_cast<int>(in.integer());
   for (float* values :
