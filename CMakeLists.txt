@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21...3.31)
+cmake_minimum_required(VERSION 4.4)
 
 file(STRINGS include/clarica/version.hpp version_line REGEX "string_view library_version = ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
@@ -24,6 +24,7 @@ add_library(clarica INTERFACE)
 add_library(clarica::clarica ALIAS clarica)
 target_include_directories(clarica INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+# GCC 16's default standard, so that including the headers changes no flag in a user's build.
 target_compile_features(clarica INTERFACE cxx_std_20)
 target_link_libraries(clarica INTERFACE Eigen3::Eigen)
 

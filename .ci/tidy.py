@@ -66,7 +66,7 @@ def joined(sources: list[Path]) -> str:
 
 def passes(unit: Path, sources: list[Path], flags: list[str]) -> bool:
     unit.write_text(joined(sources), encoding="utf-8")
-    command = ["clang-tidy-19", "--quiet", "--config-file=.clang-tidy", str(unit), "--", *flags]
+    command = ["clang-tidy-22", "--quiet", "--config-file=.clang-tidy", str(unit), "--", *flags]
     result = subprocess.run(command, check=False, capture_output=True, text=True)
     report = result.stdout + result.stderr if result.returncode else "clean"
     print(f"{unit.stem}, {len(sources)} files: {report}", flush=True)
@@ -75,7 +75,7 @@ def passes(unit: Path, sources: list[Path], flags: list[str]) -> bool:
 
 def main() -> int:
     build, *includes = sys.argv[1:]
-    flags = ["-std=c++20", f"-I{small_models(Path(build))}", *preprocessor_flags(Path(build))]
+    flags = ["-std=c++23", f"-I{small_models(Path(build))}", *preprocessor_flags(Path(build))]
     flags += [f"-isystem{folder}" for folder in includes]
     units = sources_by_unit()
     with ThreadPoolExecutor(2) as pool:

@@ -11,12 +11,12 @@ if(NOT TARGET Eigen3::Eigen)
 endif()
 
 if(NOT TARGET Eigen3::Eigen)
-  message(STATUS "clarica: no Eigen found, so fetching Eigen 3.4.0")
+  message(STATUS "clarica: no Eigen found, so fetching Eigen 5.0.1")
   include(FetchContent)
   # A SOURCE_SUBDIR with no CMakeLists.txt keeps Eigen's own tests and install rules out.
   FetchContent_Declare(eigen
-    URL https://gitlab.com/libeigen/eigen/-/archive/3.4.0/eigen-3.4.0.tar.gz
-    URL_HASH SHA256=8586084f71f9bde545ee7fa6d00288b264a2b7ac3607b974e54d13e7162c1c72
+    URL https://gitlab.com/libeigen/eigen/-/archive/5.0.1/eigen-5.0.1.tar.gz
+    URL_HASH SHA256=e9c326dc8c05cd1e044c71f30f1b2e34a6161a3b6ecf445d56b53ff1669e3dec
     SOURCE_SUBDIR headers-only)
   FetchContent_MakeAvailable(eigen)
 endif()

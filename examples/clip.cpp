@@ -2,8 +2,7 @@
 
 #include <clarica/evaluation/mix.hpp>
 #include <clarica/evaluation/snr.hpp>
-#include <iomanip>
-#include <iostream>
+#include <print>
 #include <random>
 #include <sndfile.hh>
 #include <stdexcept>
@@ -32,8 +31,7 @@ Clip Clip::load() {
 bool Clip::report(std::string_view name, std::span<const float> enhanced) const {
   const double before = clarica::snr(clean, noisy);
   const double after = clarica::snr(clean, enhanced);
-  std::cout << std::fixed << std::setprecision(1) << name << ": SNR " << before << " dB before, "
-            << after << " dB after\n";
+  std::println("{}: SNR {:.1f} dB before, {:.1f} dB after", name, before, after);
   return after >= before + 3;
 }
 

@@ -241,8 +241,8 @@ TEST_CASE("intervals match Student's table, and are paired") {
     comparison.score_pair(white(4000), times(white(4000), level), 8000);
   const Results results = comparison.results("peak");
   CHECK(results.ranking[0].name == "hal|ver");
-  CHECK(markdown_report(results).find("| 1 | hal\\|ver |") != std::string::npos);
-  CHECK(markdown_report(results).find("| -6.021 ± 0.000 |") != std::string::npos);
+  CHECK(markdown_report(results).contains("| 1 | hal\\|ver |"));
+  CHECK(markdown_report(results).contains("| -6.021 ± 0.000 |"));
   CHECK(csv_report(results).starts_with(
       "file,noise,input_snr,system,si_sdr,stoi,snr,segmental_snr,itakura_distance,failure,"));
 }

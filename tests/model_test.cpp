@@ -160,7 +160,7 @@ TEST_CASE("a model that does not fit is refused as mismatched") {
 
 TEST_CASE("an embedded model's name must be an identifier") {
   const Model model = model_from_bytes(version_1_file());
-  CHECK(model_to_header(model, "mine_2").find("mine_2[] = {\n67,76,65,") != std::string::npos);
+  CHECK(model_to_header(model, "mine_2").contains("mine_2[] = {\n67,76,65,"));
   for (const char* name : {"", "2nd", "a b", "a;int b"}) {
     CHECK_THROWS_AS(model_to_header(model, name), std::invalid_argument);
   }

@@ -27,7 +27,7 @@ add_library(clarica_audio_files STATIC
   files/track_decoder.cpp
   files/track_encoder.cpp)
 set_target_properties(clarica_audio_files PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_compile_features(clarica_audio_files PUBLIC cxx_std_20)
+target_compile_features(clarica_audio_files PUBLIC cxx_std_23)
 target_include_directories(clarica_audio_files PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(clarica_audio_files PUBLIC clarica::clarica PkgConfig::ffmpeg Threads::Threads
                                           PRIVATE PkgConfig::sndfile clarica_warnings)

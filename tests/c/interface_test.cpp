@@ -93,8 +93,7 @@ TEST_CASE("C: every fault has a status and a message") {
   const auto check = [](clarica_status status, const char* part,
                         clarica_status expected = CLARICA_INVALID_ARGUMENT) {
     CHECK(status == expected);
-    CHECK_MESSAGE(std::string(clarica_last_error()).find(part) != std::string::npos,
-                  clarica_last_error());
+    CHECK_MESSAGE(std::string(clarica_last_error()).contains(part), clarica_last_error());
   };
   const Handle sound = made([](clarica_options&) {});
   const auto create = [&](void (*change)(clarica_options&)) {

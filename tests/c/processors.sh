@@ -10,10 +10,10 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 if nm -D --defined-only "$library" | grep -v ' clarica_'; then exit 1; fi
-compile() { cc -std=c99 -Wall -Wextra -Wpedantic -Werror -I "$root/include" "$@" "$library" -Wl,-rpath,"${library%/*}"; }
-compile "$root/examples/c/denoise.c" -o denoise
+compile() { cc -Wall -Wextra -Wpedantic -Werror -I "$root/include" "$@" "$library" -Wl,-rpath,"${library%/*}"; }
+compile -std=c23 "$root/examples/c/denoise.c" -o denoise
 printf '#include <clarica/clarica.h>\n#include <stdio.h>\nint main(void) { puts(clarica_instruction_set()); }\n' >name.c
-compile name.c -o name
+compile -std=c99 name.c -o name # The header serves older C too.
 sox "$root/examples/data/speech.wav" in.wav trim 0 0.6 rate 48k
 sox in.wav in.raw
 

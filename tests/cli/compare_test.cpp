@@ -30,10 +30,10 @@ TEST_CASE_FIXTURE(Sandbox, "compare ranks what denoise would give, under its nam
   REQUIRE(ranking.size() == 12);
   for (std::size_t i = 1; i < ranking.size(); ++i) {
     CHECK(ranking[i - 1]["snr"].get<double>() >= ranking[i]["snr"].get<double>());
-    CHECK(contains(table, ranking[i]["system"].get<std::string>()));
+    CHECK(table.contains(ranking[i]["system"].get<std::string>()));
   }
-  CHECK(contains(table, "default = ggm + approximate-map"));
-  CHECK(contains(table, "Not like for like"));
+  CHECK(table.contains("default = ggm + approximate-map"));
+  CHECK(table.contains("Not like for like"));
   const auto check = [&](const std::string& system, const std::string& options) {
     succeeds("clarica denoise --force noisy/sub/a.wav out.wav " + options);
     CHECK(row_of(ranking, system)["snr"].get<double>() ==
@@ -60,9 +60,9 @@ TEST_CASE_FIXTURE(Sandbox, "compare mixes at the chosen SNRs, with noise of any 
 TEST_CASE_FIXTURE(Sandbox, "a preset that refuses the rate is reported and skipped") {
   save_pair("a.wav", 22050);
   const std::string table = succeeds("clarica compare --clean clean --noisy noisy");
-  CHECK(contains(table, "hong2004 was skipped on 1 pair: mismatched model"));
-  CHECK(contains(table, "10  "));
-  CHECK_FALSE(contains(table, "  hong2004"));
+  CHECK(table.contains("hong2004 was skipped on 1 pair: mismatched model"));
+  CHECK(table.contains("10  "));
+  CHECK_FALSE(table.contains("  hong2004"));
 }
 
 TEST_CASE_FIXTURE(Sandbox, "compare carries on past bad pairs, and fails") {
@@ -76,29 +76,29 @@ TEST_CASE_FIXTURE(Sandbox, "compare carries on past bad pairs, and fails") {
   save("clean/silent.wav", {std::vector<float>(16000)});
   const Outcome outcome = run("clarica compare --clean clean --noisy noisy");
   CHECK(outcome.status == 1);
-  CHECK(contains(outcome.out, "Means over 1 pair,"));
+  CHECK(outcome.out.contains("Means over 1 pair,"));
   for (const char* cause :
        {"alone.wav: no clean file", "short.wav: the noisy signal has 16000 samples",
         "lonely.wav: no noisy file", "zeros.wav: the noisy signal is silent",
         "fast.wav: its rate is 16000", "silent.wav: "}) {
-    CHECK_MESSAGE(contains(outcome.err, cause), outcome.err);
+    CHECK_MESSAGE(outcome.err.contains(cause), outcome.err);
   }
 }
 
 TEST_CASE_FIXTURE(Sandbox, "file names stay text in every report") {
   save_pair("=1+\"2\",<b>&\xFF.wav");
   succeeds("clarica compare --clean clean --noisy noisy --csv r.csv --json r.json --html r.html");
-  CHECK(contains(load_bytes("r.csv"), "\n\"'=1+\"\"2\"\",<b>&\xFF.wav\","));
+  CHECK(load_bytes("r.csv").contains("\n\"'=1+\"\"2\"\",<b>&\xFF.wav\","));
   CHECK(nlohmann::json::parse(load_bytes("r.json"))["scores"][0]["file"] ==
         "=1+\"2\",<b>&\uFFFD.wav");
   const std::string page = load_bytes("r.html");
-  CHECK(contains(page, "=1+&#34;2&#34;,&#60;b&#62;&#38;\uFFFD"));
-  CHECK(contains(page, "clarica compare --clean clean --noisy noisy --csv r.csv"));
-  CHECK_FALSE(contains(page, "<b>"));
-  CHECK_FALSE(contains(page, "://"));
+  CHECK(page.contains("=1+&#34;2&#34;,&#60;b&#62;&#38;\uFFFD"));
+  CHECK(page.contains("clarica compare --clean clean --noisy noisy --csv r.csv"));
+  CHECK_FALSE(page.contains("<b>"));
+  CHECK_FALSE(page.contains("://"));
   for (const char* part :
        {"<table", "Play B", "data:image/jpeg;base64,/9j/", "audio/wav;base64,UklGR"}) {
-    CHECK_MESSAGE(contains(page, part), part);
+    CHECK_MESSAGE(page.contains(part), part);
   }
 }
 
@@ -106,7 +106,7 @@ TEST_CASE_FIXTURE(Sandbox, "delays are taken out of noisy files and of other sys
   save_pair("a.wav");
   const auto snr_of = [&](const std::string& options, const std::string& system) {
     const Outcome outcome = run("clarica compare --clean clean --fair --json " + options);
-    CHECK(contains(outcome.err, "A delay of 10.00 ms was taken out") == contains(options, "late"));
+    CHECK(outcome.err.contains("A delay of 10.00 ms was taken out") == options.contains("late"));
     return row_of(nlohmann::json::parse(outcome.out)["ranking"], system)["snr"].get<double>();
   };
   std::vector<float> late = noisy_speech(16000);
@@ -125,7 +125,7 @@ TEST_CASE_FIXTURE(Sandbox, "a fair table says so, and is the same on any number 
   CHECK(succeeds(command + "--csv --jobs 1") == succeeds(command + "--csv --jobs 3"));
   const std::string tables = succeeds(command + "--markdown --baseline 'ggm + ml-shrinkage'");
   for (const char* part : {"- Like for like", " ± ", "| 9 dB | 2 |", "| hiss.wav | 2 |"})
-    CHECK_MESSAGE(contains(tables, part), part);
+    CHECK_MESSAGE(tables.contains(part), part);
   refuses(command + "--baseline default", "no row \"default\"");
 }
 

@@ -16,10 +16,10 @@ TEST_CASE_FIXTURE(Sandbox, "a folder run descends, skips, carries on and lists f
   const Outcome outcome = run("clarica denoise in/ new/out");
   CHECK(outcome.status == 1);
   CHECK(outcome.out.empty());
-  CHECK(contains(outcome.err, "in/bad.wav: is not in a format"));
-  CHECK(contains(outcome.err, "in/phone.m4a: is not in a format"));
-  CHECK(contains(outcome.err, "Denoised 4 of 6 files"));
-  CHECK_FALSE(contains(outcome.err, "\r"));
+  CHECK(outcome.err.contains("in/bad.wav: is not in a format"));
+  CHECK(outcome.err.contains("in/phone.m4a: is not in a format"));
+  CHECK(outcome.err.contains("Denoised 4 of 6 files"));
+  CHECK_FALSE(outcome.err.contains("\r"));
   CHECK(files_in("new/out") == Names{"a.wav", "a.FLAC", "déjà vu/deep/b.wav", "no extension"});
   CHECK(succeeds("clarica denoise in/a.wav -") == load_bytes("new/out/a.wav"));
   refuses("clarica denoise in new/out", "a.wav: already exists");
@@ -34,12 +34,12 @@ TEST_CASE_FIXTURE(Sandbox, "an output folder inside the input folder is not read
 TEST_CASE_FIXTURE(Sandbox, "one file's output never replaces another input or output") {
   save("top/in/a.wav", {hiss(1000)});
   save("top/in/in/a.wav", {hiss(2000)});
-  CHECK(contains(run("clarica denoise --force top/in top").err, "an input is never overwritten"));
+  CHECK(run("clarica denoise --force top/in top").err.contains("an input is never overwritten"));
   CHECK(load("top/in/a.wav").samples.size() == 1000);
 
   fs::create_directory("out");
   fs::create_directory_symlink(".", "out/in");
-  CHECK(contains(run("clarica denoise --force top/in out").err, "would replace that of"));
+  CHECK(run("clarica denoise --force top/in out").err.contains("would replace that of"));
   CHECK(load("out/a.wav").samples.size() == 1000);
 }
 

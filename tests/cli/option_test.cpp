@@ -103,8 +103,8 @@ TEST_CASE_FIXTURE(Sandbox, "bad options, models and noise samples are refused") 
 
 TEST_CASE_FIXTURE(Sandbox, "it gives its version, and help with examples") {
   CHECK(succeeds("clarica --version") == "clarica " + std::string(library_version) + "\n");
-  CHECK(contains(succeeds("clarica denoise --help"), "  clarica denoise noisy.wav"));
-  CHECK(contains(succeeds("clarica compare --help"), "  clarica compare --clean"));
+  CHECK(succeeds("clarica denoise --help").contains("  clarica denoise noisy.wav"));
+  CHECK(succeeds("clarica compare --help").contains("  clarica compare --clean"));
 }
 
 }  // namespace clarica::cli_test

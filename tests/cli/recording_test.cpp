@@ -48,7 +48,7 @@ TEST_CASE_FIXTURE(Media, "memos and videos are denoised in a folder, and none is
   ffmpeg(
       "-i in.wav all/a.m4a all/b.mp4 all/c.mov all/d.webm all/e.mka all/f.aac -c:a aac all/g.mkv");
   ffmpeg("-f lavfi -i testsrc=s=32x32:d=0.2 all/mute.mp4 -frames 1 all/photo.png");
-  CHECK(contains(run(copy_through + "all out").err, "Denoised 7 of 7 files"));
+  CHECK(run(copy_through + "all out").err.contains("Denoised 7 of 7 files"));
   CHECK(files_in("out") == names);
   for (const std::string& name : names) {
     CAPTURE(name);
@@ -59,8 +59,7 @@ TEST_CASE_FIXTURE(Media, "memos and videos are denoised in a folder, and none is
         snr_between(speech(32000), noisy_speech(32000)) + 1);
   refuses("clarica denoise all/mute.mp4 mute.mp4", "holds no audio");
   ffmpeg("-i in.wav -f mulaw all/call.ul");
-  CHECK(
-      contains(run("clarica denoise all out --skip-existing").err, "call.ul: is not in a format"));
+  CHECK(run("clarica denoise all out --skip-existing").err.contains("call.ul: is not in a format"));
 }
 
 TEST_CASE_FIXTURE(Media, "a video keeps all but its noise, and stays in sync") {
@@ -250,7 +249,7 @@ TEST_CASE_FIXTURE(Media, "the bit rate, long tags and cover art survive") {
   for (const std::string name : {"out.mp3", "out.m4a", "out.flac", "out.ogg", "out.mka"}) {
     CAPTURE(name);
     succeeds("clarica denoise in.mp3 " + name);
-    CHECK(contains(probe(name).dump(), title));
+    CHECK(probe(name).dump().contains(title));
     CHECK(succeeds("ffmpeg -v error -i " + name + " -map 0:v -c copy -f image2pipe -") ==
           load_bytes("cover.png"));
   }
@@ -314,7 +313,7 @@ TEST_CASE_FIXTURE(Media, "--skip-existing resumes a folder") {
   save("out/a.wav", {hiss(5)});
   const Outcome outcome = run("clarica denoise all out --skip-existing");
   CHECK(outcome.status == 0);
-  CHECK(contains(outcome.err, "1 already there"));
+  CHECK(outcome.err.contains("1 already there"));
   CHECK(load("out/a.wav").samples.size() == 5);
   CHECK(load("out/b.wav").samples.size() == 1000);
 }

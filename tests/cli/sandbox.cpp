@@ -97,10 +97,6 @@ Names files_in(const fs::path& folder) {
   return names;
 }
 
-bool contains(const std::string& text, const std::string& part) {
-  return text.find(part) != std::string::npos;
-}
-
 Sandbox::Sandbox() : previous_(fs::current_path()) {
   std::string name = (fs::temp_directory_path() / "clarica-test-XXXXXX").string();
   REQUIRE(mkdtemp(name.data()) != nullptr);
@@ -135,7 +131,7 @@ void Sandbox::refuses(const std::string& line, const std::string& message, int s
   const Outcome outcome = run(line);
   INFO(line, "\n", outcome.err);
   CHECK(outcome.status == status);
-  CHECK(contains(outcome.err, message));
+  CHECK(outcome.err.contains(message));
   CHECK(fingerprints() == before);
 }
 

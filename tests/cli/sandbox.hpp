@@ -43,8 +43,6 @@ std::string load_bytes(const fs::path& path);
 /// Every file below a folder, hidden ones too.
 Names files_in(const fs::path& folder);
 
-bool contains(const std::string& text, const std::string& part);
-
 /// What a command line did.
 struct Outcome {
   int status = 0;

@@ -15,7 +15,7 @@ TEST_CASE_FIXTURE(Sandbox, "train writes a model that denoise takes, for either 
     succeeds("clarica denoise --force in.wav out.wav " + options);
     CHECK(snr_between(speech(), load("out.wav").samples) > snr_between(speech(), noisy) + 2);
   };
-  CHECK(contains(run("clarica train speech --output subband.model").err, "iterations; objective"));
+  CHECK(run("clarica train speech --output subband.model").err.contains("iterations; objective"));
   removes_noise("--model subband.model");
   succeeds("clarica train speech --trainer none --output plain.model");
   removes_noise("--model plain.model");
@@ -33,8 +33,8 @@ TEST_CASE_FIXTURE(Sandbox, "train fine-tunes the network into a header, and leav
           "--prior laplacian --estimator iterative-thresholding --rooms noise.wav "
           "--voices speech.wav --refine-basis");
   CHECK(outcome.status == 0);
-  CHECK(contains(outcome.err, "step 1 of 1; validation loss"));
-  CHECK(contains(load_bytes("my_fan.hpp"), "std::uint8_t my_fan[]"));
+  CHECK(outcome.err.contains("step 1 of 1; validation loss"));
+  CHECK(load_bytes("my_fan.hpp").contains("std::uint8_t my_fan[]"));
   CHECK(files_in(".") == Names{"speech.wav", "noise.wav", "my_fan.hpp"});
 }
 

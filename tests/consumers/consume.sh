@@ -36,7 +36,7 @@ case $route in
     cmake --install "$build" --prefix installed
     mv installed moved
     read -ra flags < <(PKG_CONFIG_PATH=$(echo moved/lib*/pkgconfig) pkg-config --cflags --libs clarica-c)
-    cc -std=c99 "$root/examples/c/denoise.c" "${flags[@]}" -o linked
+    cc -std=c23 "$root/examples/c/denoise.c" "${flags[@]}" -o linked
     with_cmake c -DCMAKE_PREFIX_PATH="$work/moved" -DCMAKE_DISABLE_FIND_PACKAGE_Eigen3=ON
     [[ $(head -c 9600 /dev/zero | ./app | wc -c) == 9600 ]]
     exit

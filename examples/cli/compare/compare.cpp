@@ -53,8 +53,7 @@ std::string command_line(std::span<char* const> words) {
   std::string line = "clarica";
   for (const std::string_view word : words.subspan(1)) {
     const bool plain = !word.empty() && std::ranges::all_of(word, [](unsigned char c) {
-      return std::isalnum(c) != 0 ||
-             std::string_view("-_./=,+:").find(static_cast<char>(c)) != std::string_view::npos;
+      return std::isalnum(c) != 0 || std::string_view("-_./=,+:").contains(static_cast<char>(c));
     });
     line += plain ? " " : " '";
     for (const char c : word) line += c == '\'' ? std::string("'\\''") : std::string(1, c);

@@ -13,7 +13,7 @@ namespace clarica::cli {
 inline std::string escaped(std::string_view text) {
   std::string result;
   for (const char c : printable(text)) {
-    if (std::string_view("&<>\"'").find(c) == std::string_view::npos) {
+    if (!std::string_view("&<>\"'").contains(c)) {
       result += c;
     } else {
       result.append("&#").append(std::to_string(int{c})).append(";");

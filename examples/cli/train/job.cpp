@@ -5,9 +5,8 @@
 #include <clarica/network_training.hpp>
 #include <clarica/trainer/no_ica.hpp>
 #include <cstddef>
-#include <iomanip>
+#include <format>
 #include <optional>
-#include <sstream>
 #include <string>
 #include <utility>
 
@@ -88,11 +87,10 @@ Model learn_basis(const TrainingJob& job, const std::vector<Recording>& speech, 
                 .on_progress = show,
                 .keep_network = !job.from_scratch,
                 .model = job.dense ? std::nullopt : std::optional(start)});
-  std::ostringstream line;
-  line << "basis: "
-       << (report.converged ? "converged in " : "stopped, usable but not converged, at ")
-       << report.iterations << " iterations; objective " << report.objective;
-  progress.message(line.str());
+  progress.message(
+      std::format("basis: {} {} iterations; objective {:g}",
+                  report.converged ? "converged in" : "stopped, usable but not converged, at",
+                  report.iterations, report.objective));
   return model;
 }
 
@@ -110,13 +108,11 @@ NetworkTrainingOptions network_options(const TrainingJob& job, const fs::path& c
                                        Progress& progress) {
   const int steps = job.steps.value_or(job.from_scratch ? from_scratch_steps : fine_tuning_steps);
   const auto show = [&progress, steps](const NetworkProgress& now) {
-    std::ostringstream line;
-    line << "network: step " << now.step << " of " << steps;
-    progress.show(static_cast<double>(now.step) / steps, line.str());
+    const std::string line = std::format("network: step {} of {}", now.step, steps);
+    progress.show(static_cast<double>(now.step) / steps, line);
     if (now.validation) {
-      line << std::fixed << std::setprecision(4) << "; validation loss " << now.validation->loss
-           << std::setprecision(2) << ", SNR gain " << now.validation->snr_gain_db << " dB";
-      progress.message(line.str());
+      progress.message(std::format("{}; validation loss {:.4f}, SNR gain {:.2f} dB", line,
+                                   now.validation->loss, now.validation->snr_gain_db));
     }
     return true;
   };

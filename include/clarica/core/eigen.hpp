@@ -1,18 +1,8 @@
 #pragma once
 
-#include "clarica/core/namespaces.hpp"
+#include <Eigen/Core>
 
-// GCC 12 takes the deliberately undefined operands in its own AVX-512 intrinsics for faults
-// (GCC bug 105593), and reports them even from system headers.
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#include <Eigen/Core>
-#pragma GCC diagnostic pop
-#else
-#include <Eigen/Core>
-#endif
+#include "clarica/core/namespaces.hpp"
 
 // Define CLARICA_NO_FORCED_INLINING for a build under sanitizers, which then compiles far sooner.
 #if defined(__GNUC__) && !defined(CLARICA_NO_FORCED_INLINING)

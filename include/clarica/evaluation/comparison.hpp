@@ -320,13 +320,11 @@ class Comparison {
       return measure.higher_is_better ? measure.of(a.mean) > measure.of(b.mean)
                                       : measure.of(a.mean) < measure.of(b.mean);
     };
-    // Ties keep their order. Clang 19 warns inside libstdc++ 12's std::stable_sort.
     std::vector<Standing> standings;
-    for (std::size_t entry = 0; entry < rows_.size(); ++entry) {
-      const Standing standing = standing_of(entry);
-      standings.insert(std::upper_bound(standings.begin(), standings.end(), standing, ahead),
-                       standing);
-    }
+    standings.reserve(rows_.size());
+    for (std::size_t entry = 0; entry < rows_.size(); ++entry)
+      standings.push_back(standing_of(entry));
+    std::ranges::stable_sort(standings, ahead);
     return standings;
   }
 
