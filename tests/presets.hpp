@@ -16,7 +16,7 @@ using Thresholding = Enhancer<Laplacian, IterativeThresholding>;
 
 /// The most that a preset delays, in seconds. Nothing that it does reaches further back or ahead.
 template <class E>
-inline constexpr double longest_delay = std::same_as<E, StudioEnhancer> ? 0.064 : 0.02;
+inline constexpr double longest_delay = std::same_as<E, StudioEnhancer> ? 0.08 : 0.02;
 
 /// Streams a signal in blocks of `next_length()` samples, in place.
 template <class E, class Length>
