@@ -2,7 +2,7 @@
 
 #include <clarica/clarica.hpp>
 #include <clarica/evaluation.hpp>
-#include <cstdio>
+#include <print>
 
 #include "clip.hpp"
 #include "posterior_mean.hpp"
@@ -17,8 +17,8 @@ int main() {
 
   const std::vector<clarica::Standing> ranking = comparison.ranking();
   for (const clarica::Standing& row : ranking) {
-    std::printf("%-15s SI-SDR %5.1f dB   STOI %.3f\n", row.name.c_str(), row.mean.si_sdr,
-                row.mean.stoi.value_or(0));
+    std::println("{:15} SI-SDR {:5.1f} dB   STOI {:.3f}", row.name, row.mean.si_sdr,
+                 row.mean.stoi.value_or(0));
   }
   return ranking.back().name == clarica::Comparison::unprocessed ? 0 : 1;
 }

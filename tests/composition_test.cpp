@@ -87,7 +87,7 @@ TEST_CASE("a policy may keep Setup::analyse, and a copy of the enhancer gets its
   using E = Enhancer<Ggm, ApproximateMap, FastIca, TrackedScales, Keeper>;
   auto original = std::make_unique<E>(Options{.sample_rate = 16000});
   E copy = *original;
-  original.reset();
+  original = nullptr;
   const Signal noise = white_noise(1600, 0.1F);
   CHECK(ratio_db(noise, copy.enhance(noise)) > 10);
 }

@@ -53,7 +53,7 @@ TEST_CASE("the counter sees Eigen, the standard containers and locks") {
   std::mutex mutex;
   CHECK(blocking_calls_in([&] { matrix.setOnes(99, 99); }) == 1);
   CHECK(blocking_calls_in([&] { lanes.resize(99, Lanes(1)); }) == 1);
-  CHECK(blocking_calls_in([&] { const std::lock_guard lock(mutex); }) == 1);
+  CHECK(blocking_calls_in([&] { const std::scoped_lock lock(mutex); }) == 1);
   CHECK(matrix.sum() + lanes.back().sum() == 99 * 99 + 16);
 }
 

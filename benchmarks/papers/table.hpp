@@ -1,8 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdio>
 #include <map>
+#include <print>
 #include <string>
 #include <utility>
 #include <vector>
@@ -15,8 +15,8 @@ class Table {
   explicit Table(std::string title) : title_(std::move(title)) {}
 
   void add(const std::string& row, const std::string& column, double value) {
-    if (std::ranges::find(rows_, row) == rows_.end()) rows_.push_back(row);
-    if (std::ranges::find(columns_, column) == columns_.end()) columns_.push_back(column);
+    if (!std::ranges::contains(rows_, row)) rows_.push_back(row);
+    if (!std::ranges::contains(columns_, column)) columns_.push_back(column);
     Cell& cell = cells_[{row, column}];
     cell.sum += value;
     ++cell.count;
@@ -24,18 +24,18 @@ class Table {
 
   /// As Markdown, which is also what plot.py reads.
   void print() const {
-    std::printf("## %s\n\n| |", title_.c_str());
-    for (const std::string& column : columns_) std::printf(" %s |", column.c_str());
-    std::printf("\n|---|");
-    for (std::size_t i = 0; i < columns_.size(); ++i) std::printf("--:|");
+    std::print("## {}\n\n| |", title_);
+    for (const std::string& column : columns_) std::print(" {} |", column);
+    std::print("\n|---|");
+    for (std::size_t i = 0; i < columns_.size(); ++i) std::print("--:|");
     for (const std::string& row : rows_) {
-      std::printf("\n| %s |", row.c_str());
+      std::print("\n| {} |", row);
       for (const std::string& column : columns_) {
         const Cell& cell = cells_.at({row, column});
-        std::printf(" %.2f |", cell.sum / cell.count);
+        std::print(" {:.2f} |", cell.sum / cell.count);
       }
     }
-    std::printf("\n\n");
+    std::println("\n");
   }
 
  private:

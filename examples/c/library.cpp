@@ -140,7 +140,7 @@ clarica_status clarica_enhance(clarica_enhancer* enhancer, const float* in, floa
 
 clarica_status clarica_reset(clarica_enhancer* enhancer) {
   if (enhancer == nullptr) return invalid(null_enhancer);
-  enhancer->engine->reset();
+  (*enhancer->engine).reset();
   return CLARICA_OK;
 }
 

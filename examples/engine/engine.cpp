@@ -13,7 +13,7 @@ template <class AnyEnhancer>
 class EngineOf final : public Engine {
  public:
   EngineOf(const std::optional<Model>& model, const Options& options,
-           const typename AnyEnhancer::Settings& settings)
+           const AnyEnhancer::Settings& settings)
       : enhancer_(model ? AnyEnhancer(*model, options, settings) : AnyEnhancer(options, settings)),
         has_model_(model.has_value()) {}
 

@@ -34,7 +34,7 @@ class Plugin {
   void run(unsigned long count) {
     if (ports_[attenuation_port]) enhancer_->set_max_attenuation_db(*ports_[attenuation_port]);
     // Controls are valid only from here. A reset after reading them spares the start a glide.
-    if (std::exchange(starting_, false)) enhancer_->reset();
+    if (std::exchange(starting_, false)) (*enhancer_).reset();
     if (ports_[latency_port]) *ports_[latency_port] = static_cast<float>(enhancer_->latency());
     if (count == 0) return;
 

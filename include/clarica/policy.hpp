@@ -59,7 +59,7 @@ struct SettingsTrait {
 
 template <HasSettings Policy>
 struct SettingsTrait<Policy> {
-  using Type = typename Policy::Settings;
+  using Type = Policy::Settings;
 };
 
 }  // namespace detail
@@ -76,7 +76,7 @@ namespace kit {
 
 /// A policy's `Settings`, or NoSettings.
 template <class Policy>
-using SettingsOf = typename detail::SettingsTrait<Policy>::Type;
+using SettingsOf = detail::SettingsTrait<Policy>::Type;
 
 /// Builds a policy as an enhancer does, for one that wraps another.
 template <BuildsFromSetup Policy>

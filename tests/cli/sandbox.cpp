@@ -115,6 +115,7 @@ Sandbox::~Sandbox() {
 
 Outcome Sandbox::run(const std::string& line) const {
   save_bytes(root_ / "line", "set -o pipefail; PATH=$CLARICA_COMMAND_DIR:$PATH\n" + line + '\n');
+  // NOLINTNEXTLINE(bugprone-command-processor): the tests are shell lines.
   const int status = std::system("bash ../line </dev/null >../out 2>../err");
   return {WEXITSTATUS(status), load_bytes(root_ / "out"), load_bytes(root_ / "err")};
 }

@@ -4,9 +4,9 @@
 #include <bit>
 #include <clarica/clarica.hpp>
 #include <clarica/evaluation/snr.hpp>
-#include <cstdio>
 #include <cstring>
 #include <fstream>
+#include <iostream>
 #include <numeric>
 #include <random>
 
@@ -24,7 +24,7 @@ bool has_finite_bits(float x) {
 }
 
 bool holds(bool condition, const char* claim) {
-  if (!condition) std::printf("FAILED: %s\n", claim);
+  if (!condition) std::cout << "FAILED: " << claim << '\n';
   return condition;
 }
 
@@ -68,12 +68,12 @@ int main(int argc, char** argv) {
     return 1;
   }
   const auto bytes = static_cast<std::streamsize>(output.size() * sizeof(float));
-#if defined(__FAST_MATH__)
+#ifdef __FAST_MATH__
   std::vector<float> expected(output.size());
   std::ifstream file(argv[1], std::ios::binary);
   if (!holds(file.read(reinterpret_cast<char*>(expected.data()), bytes).good(), "read")) return 1;
   const double agreement = clarica::snr(expected, output);
-  std::printf("The two builds agree to %.0f dB\n", agreement);
+  std::cout << "The two builds agree to " << agreement << " dB\n";
   return agreement > 50 ? 0 : 1;
 #else
   std::ofstream file(argv[1], std::ios::binary);

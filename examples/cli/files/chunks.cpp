@@ -58,7 +58,7 @@ bool is_placeholder(std::uint64_t bytes) {
 }
 
 bool lies_inside(const Chunk& chunk, const InputFile& file) {
-  return chunk.size <= static_cast<std::uint64_t>(file.size() - chunk.start);
+  return std::cmp_less_equal(chunk.size, file.size() - chunk.start);
 }
 
 std::int64_t after(const Chunk& chunk, const Dialect& dialect) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "files/input_file.hpp"
@@ -32,7 +33,7 @@ struct Chunks {
 
   /// Whether the file ends before its samples do.
   [[nodiscard]] bool is_cut(const InputFile& file) const {
-    return !open_ended && static_cast<std::uint64_t>(file.size() - samples.start) < samples.size;
+    return !open_ended && std::cmp_less(file.size() - samples.start, samples.size);
   }
 };
 

@@ -106,7 +106,7 @@ class SubbandBasis {
     static std::mutex mutex;
     static std::array<std::weak_ptr<const Tables>, max_sample_rate / 1000 * 64 / lane_count + 1>
         cache;
-    const std::lock_guard lock(mutex);
+    const std::scoped_lock lock(mutex);
     std::weak_ptr<const Tables>& entry = cache.at(size / lane_count);
     std::shared_ptr<const Tables> tables = entry.lock();
     if (!tables) entry = tables = std::make_shared<const Tables>(size);

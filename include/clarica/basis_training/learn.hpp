@@ -52,7 +52,7 @@ Matrix sorted_by_centre(const Matrix& w) {
 template <TrainerPolicy Trainer, class Samples>
 TrainingReport learn_blocks(const Trainer& trainer, const Samples& vectors, BasisTraining how,
                             const TrainingOptions& options, LearnedBasis& learned) {
-  using Matrix = typename Whitened<Samples>::Matrix;
+  using Matrix = Whitened<Samples>::Matrix;
   const Index size = learned.demixing.rows();
   const Index blocks = vectors.rows() / size;
   TrainingReport total{.converged = true};

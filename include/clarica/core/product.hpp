@@ -8,7 +8,7 @@
 namespace clarica::kit {
 
 /// How many Lanes of running sums the target's vector registers hold, with room for operands.
-#if defined(EIGEN_VECTORIZE_AVX512)
+#ifdef EIGEN_VECTORIZE_AVX512
 inline constexpr std::size_t register_tile = 8;
 #elif defined(EIGEN_VECTORIZE_AVX) || defined(__aarch64__)
 inline constexpr std::size_t register_tile = 4;

@@ -140,8 +140,8 @@ inline std::string csv_report(const Results& results) {
               detail::fixed(pair.input_snr_db, 4) + ',' + csv_text(result.name);
       for (std::size_t i = 0; i < measures.size(); ++i) {
         if (i == failure_column) text += ',' + csv_text(result.failure);
-        text += ',' + detail::fixed_or(
-                          result.scores ? measures[i].of(*result.scores) : std::nullopt, 4, "");
+        const std::optional<Scores>& scores = result.scores;
+        text += ',' + detail::fixed_or(scores ? measures[i].of(*scores) : std::nullopt, 4, "");
       }
       text += '\n';
     }

@@ -37,7 +37,7 @@ class GatedNoise {
     const bool voice =
         is_voice_ ? is_voice_(frame.position) : detector_.detect(frame.energy, noise_);
     const float step = voice ? 0 : step_.next();
-    for (Index i = 0; i < static_cast<Index>(noise_.size()); ++i) {
+    for (Index i = 0; i < std::ssize(noise_); ++i) {
       const Lanes energy = kit::lanes_at(frame.energy, i);
       noise_[i] += step * ((is_voice_ ? energy : detector_.lagging(frame.energy, i)) - noise_[i]);
       kit::set_lanes(variance, i, noise_[i].max(1e-9F * energy.max(1e-25F)));

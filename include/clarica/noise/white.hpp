@@ -26,7 +26,7 @@ class WhiteNoise {
   /// See NoisePolicy.
   void update(const Frame& frame, Values variance) {
     track(std::max(kit::high_band_power(frame.samples.data(), frame.samples.rows()), 1e-28F));
-    for (Index i = 0; i < static_cast<Index>(response_.size()); ++i) {
+    for (Index i = 0; i < std::ssize(response_); ++i) {
       kit::set_lanes(variance, i, mean_ * response_[i]);
     }
   }

@@ -31,7 +31,7 @@ struct FastIca {
   template <std::same_as<Eigen::MatrixXf> Samples>
   [[nodiscard]] Demixing demix(const Samples& samples,
                                const IterationCallback& callback = {}) const {
-    using Matrix = typename kit::Whitened<Samples>::Matrix;
+    using Matrix = kit::Whitened<Samples>::Matrix;
     kit::require_stopping_rule(max_iterations, tolerance);
     const kit::Whitened whitened(samples);
     Matrix w = Matrix::Identity(samples.rows(), samples.rows());

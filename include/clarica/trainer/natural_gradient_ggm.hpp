@@ -29,7 +29,7 @@ struct NaturalGradientGgm {
   template <std::same_as<Eigen::MatrixXf> Samples>
   [[nodiscard]] Demixing demix(const Samples& samples,
                                const IterationCallback& callback = {}) const {
-    using Matrix = typename kit::Whitened<Samples>::Matrix;
+    using Matrix = kit::Whitened<Samples>::Matrix;
     kit::require_stopping_rule(max_iterations, tolerance);
     kit::require_range("first_rate", first_rate, 1e-6, 1);
     kit::require_range("last_rate", last_rate, 1e-6, 1);

@@ -1,6 +1,7 @@
 // A user's program of two translation units, which must share one copy of the model.
 
 #include <clarica/clarica.hpp>
+#include <iostream>
 
 #include "denoise.hpp"
 
@@ -11,6 +12,7 @@ int main() {
   const float power = std::inner_product(quiet.begin(), quiet.end(), quiet.begin(), 0.0F) / 32000;
   const bool shared =
       model_there() == &clarica::built_in_model() && bytes_there() == clarica_subband_model;
-  std::printf("power %.3f of the input's; %s\n", power, shared ? "one model" : "two models");
+  std::cout << "power " << power << " of the input's; "
+            << (shared ? "one model\n" : "two models\n");
   return quiet.size() == hiss.size() && power < 0.25F && shared ? 0 : 1;
 }
