@@ -17,4 +17,6 @@ if(MSVC)
 else()
   target_compile_options(clarica_warnings INTERFACE -Wall -Wextra -Wpedantic
                          $<$<BOOL:${CLARICA_WARNINGS_AS_ERRORS}>:-Werror>)
+  # doctest's macros use __COUNTER__, which Clang reports even from a system header.
+  target_compile_options(clarica_warnings INTERFACE $<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-extensions>)
 endif()

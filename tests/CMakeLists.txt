@@ -1,9 +1,6 @@
 find_package(doctest REQUIRED)
 find_package(Threads REQUIRED)
 
-# doctest's macros use __COUNTER__, which Clang reports even from a system header.
-add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-extensions>)
-
 function(clarica_add_doctest name)
   add_executable(${name} main.cpp signals.cpp ${ARGN})
   target_link_libraries(${name} PRIVATE clarica::clarica clarica_warnings doctest::doctest

@@ -16,7 +16,7 @@ with_cmake() {
   cmake --build .
 }
 
-with_flags() { "$CXX" -std=c++20 "$@" "$here"/app/*.cpp -o app; }
+with_flags() { "$CXX" -std=c++20 "$@" -o app; }
 
 case $route in
   find_package)
@@ -24,13 +24,13 @@ case $route in
     mkdir unpacked
     tar -xf packed/*.tar.gz -C unpacked --strip-components=1
     rm -r packed
-    with_cmake find_package -DCMAKE_PREFIX_PATH="$work/unpacked"
+    with_cmake find_package -DCMAKE_PREFIX_PATH="$work/unpacked" -Dsources="main.cpp;denoise.cpp"
     ;;
   pkg_config)
     cmake --install "$build" --prefix installed
     mv installed moved
     read -ra flags < <(PKG_CONFIG_PATH=moved/share/pkgconfig pkg-config --cflags clarica)
-    with_flags "${flags[@]}"
+    with_flags "${flags[@]}" "$here/app/small.cpp"
     ;;
   c)
     cmake --install "$build" --prefix installed
@@ -56,7 +56,7 @@ case $route in
   own_eigen) with_cmake add_subdirectory -Down_eigen="$eigen" -DFETCHCONTENT_FULLY_DISCONNECTED=ON ;;
   # A local copy stands in for the download, so that the tests need no network.
   fetched_eigen) with_cmake add_subdirectory -DFETCHCONTENT_SOURCE_DIR_EIGEN="$eigen" ;;
-  include_path) with_flags -I "$root/include" -I "$eigen" ;;
+  include_path) with_flags -I "$root/include" -I "$eigen" "$here"/app/{main,denoise}.cpp ;;
   *) echo "no such route: $route" >&2 && exit 2 ;;
 esac
 ./app

@@ -1,6 +1,8 @@
 # The program that every CMake consumer builds, and the check that it got the library alone.
 
-add_executable(app ${CMAKE_CURRENT_LIST_DIR}/main.cpp ${CMAKE_CURRENT_LIST_DIR}/denoise.cpp)
+set(sources small.cpp CACHE STRING "The program's files")
+list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
+add_executable(app ${sources})
 target_link_libraries(app PRIVATE clarica::clarica)
 
 get_target_property(flags clarica::clarica INTERFACE_COMPILE_OPTIONS)
