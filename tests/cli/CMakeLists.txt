@@ -44,7 +44,7 @@ set_target_properties(clarica_sanitised PROPERTIES OUTPUT_NAME clarica RUNTIME_O
                       UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all
                -fno-sanitize=null,vptr,object-size,pointer-overflow,alignment)  # Slow to compile.
-target_compile_options(clarica_sanitised PRIVATE -O0 ${sanitizers})
+target_compile_options(clarica_sanitised PRIVATE -Og ${sanitizers})
 target_link_options(clarica_sanitised PRIVATE ${sanitizers})
 target_link_libraries(clarica_sanitised PRIVATE $<TARGET_PROPERTY:clarica_cli,LINK_LIBRARIES>
                                                 PkgConfig::sndfile)
