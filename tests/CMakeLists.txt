@@ -1,12 +1,14 @@
 find_package(doctest REQUIRED)
 find_package(Threads REQUIRED)
 
+# The asan preset sets CLARICA_TEST_FILTERS. It leaves out long tests of sound, whose code short ones
+# reach too.
 function(clarica_add_doctest name)
   add_executable(${name} main.cpp signals.cpp ${ARGN})
   target_link_libraries(${name} PRIVATE clarica::clarica clarica_warnings doctest::doctest
                                         Threads::Threads)
   target_compile_definitions(${name} PRIVATE CLARICA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  add_test(NAME ${name} COMMAND ${name})
+  add_test(NAME ${name} COMMAND ${name} ${CLARICA_TEST_FILTERS})
 endfunction()
 
 clarica_add_doctest(clarica_tests
