@@ -27,7 +27,7 @@ NetworkTrainingResult train_briefly(const NetworkTrainingOptions& options,
 
 }  // namespace
 
-TEST_CASE("a refined basis stays orthogonal, and a checkpoint holds it") {
+TEST_CASE("a refined basis stays orthogonal, and a checkpoint holds it and its start") {
   const Model model = train_briefly({.steps = 4, .fine_tune = false, .refine_basis = true}).model;
   const Eigen::MatrixXf block = model.basis().demixing.leftCols(lane_count);
   CHECK_FALSE(block.isIdentity(1e-5F));
@@ -36,10 +36,15 @@ TEST_CASE("a refined basis stays orthogonal, and a checkpoint holds it") {
 
   const auto path = temporary_path();
   net::Optimiser optimiser{model.network().weights};
-  net::save_checkpoint(path, 1, 100, optimiser, model.basis());
+  net::save_checkpoint(path, 1, 100, optimiser, model.basis(), tiny_model().basis());
   LearnedBasis basis = tiny_model().basis();
   net::load_checkpoint(path, 1, optimiser, basis);
   CHECK(model_to_bytes(Model(basis, model.network())) == model_to_bytes(model));
+
+  LearnedBasis other = tiny_model().basis();
+  other.demixing *= -1;
+  CHECK_THROWS_WITH(net::load_checkpoint(path, 1, optimiser, other),
+                    doctest::Contains("not a checkpoint of this run"));
   std::filesystem::remove(path);
 }
 

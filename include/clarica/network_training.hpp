@@ -130,12 +130,8 @@ inline NetworkTrainingResult train(const Model& model, std::vector<Recording> sp
   LearnedBasis basis = model.basis();
   BasisRefiner refiner(basis);
   NetworkProgress progress;
-  if (!options.checkpoint.empty() && std::filesystem::exists(options.checkpoint)) {
+  if (!options.checkpoint.empty() && std::filesystem::exists(options.checkpoint))
     progress.step = load_checkpoint(options.checkpoint, run, optimiser, basis);
-    // Another build or processor learns the same basis only nearly, and refining moves it.
-    if (!options.refine_basis && !basis.demixing.isApprox(model.basis().demixing, 0.1F))
-      reject_checkpoint(options.checkpoint);
-  }
   const auto top_rate = static_cast<int>(plan.bins * 1000 / model.basis().frame_ms);
   Batches batches(Model(basis, model.network()),
                   Mixer(std::move(speech), std::move(noise), options.rooms, top_rate), estimation,
@@ -147,7 +143,7 @@ inline NetworkTrainingResult train(const Model& model, std::vector<Recording> sp
   };
   const auto save = [&] {
     if (!options.checkpoint.empty())
-      save_checkpoint(options.checkpoint, run, progress.step, optimiser, basis);
+      save_checkpoint(options.checkpoint, run, progress.step, optimiser, basis, model.basis());
   };
 
   validate();

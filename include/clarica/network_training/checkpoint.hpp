@@ -9,18 +9,20 @@
 #include "clarica/network_training/optimiser.hpp"
 
 // A checkpoint has a model file's header, and one section: the run's fingerprint, the steps done,
-// the optimiser's state at full precision, and the basis. It serves only the run that wrote it.
+// the optimiser's state at full precision, the basis, and the atoms that the run started from. It
+// serves only the run that wrote it.
 
 namespace clarica::detail::net {
 
 inline constexpr std::uint32_t checkpoint_section = 0x100;
 
 inline std::size_t checkpoint_size(const Optimiser& optimiser, const LearnedBasis& basis) {
-  return 8 + (optimiser.weights.size() * 3 + 2 * basis.demixing.size()) * 4;
+  return 8 + (optimiser.weights.size() * 3 + 3 * basis.demixing.size()) * 4;
 }
 
 inline void save_checkpoint(const std::filesystem::path& path, std::uint32_t fingerprint, int step,
-                            const Optimiser& optimiser, const LearnedBasis& basis) {
+                            const Optimiser& optimiser, const LearnedBasis& basis,
+                            const LearnedBasis& start) {
   ByteWriter out;
   out.integer(checkpoint_section);
   out.integer(checkpoint_size(optimiser, basis));
@@ -30,7 +32,7 @@ inline void save_checkpoint(const std::filesystem::path& path, std::uint32_t fin
        {optimiser.weights.data(), optimiser.momentum.data(), optimiser.variance.data()}) {
     for (const float value : std::span(values, optimiser.weights.size())) out.real(value);
   }
-  for (const Eigen::MatrixXf* blocks : {&basis.demixing, &basis.mixing}) {
+  for (const Eigen::MatrixXf* blocks : {&basis.demixing, &basis.mixing, &start.demixing}) {
     for (const float value : blocks->reshaped()) out.real(value);
   }
   write_file(path, write_envelope(out.bytes));
@@ -43,7 +45,8 @@ inline void save_checkpoint(const std::filesystem::path& path, std::uint32_t fin
                    "model, steps and seed, or remove it to start again");
 }
 
-/// Returns the steps done.
+/// `basis` goes in as the run's starting one, and comes out as the saved one. Returns the steps
+/// done.
 inline int load_checkpoint(const std::filesystem::path& path, std::uint32_t fingerprint,
                            Optimiser& optimiser, LearnedBasis& basis) {
   const Bytes bytes = read_file(path, max_model_size + 1);
@@ -59,9 +62,13 @@ inline int load_checkpoint(const std::filesystem::path& path, std::uint32_t fing
        {optimiser.weights.data(), optimiser.momentum.data(), optimiser.variance.data()}) {
     for (float& value : std::span(values, optimiser.weights.size())) value = in.real();
   }
-  for (Eigen::MatrixXf* blocks : {&basis.demixing, &basis.mixing}) {
+  const Eigen::MatrixXf start = basis.demixing;
+  Eigen::MatrixXf saved_start = start;
+  for (Eigen::MatrixXf* blocks : {&basis.demixing, &basis.mixing, &saved_start}) {
     for (float& value : blocks->reshaped()) value = in.real();
   }
+  // Another build or processor learns the same basis only nearly.
+  if (!saved_start.isApprox(start, 0.1F)) reject_checkpoint(path);
   return step;
 }
 
