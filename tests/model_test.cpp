@@ -74,8 +74,9 @@ TEST_CASE("a shape that is out of range makes no model, and the error says where
   CHECK_THROWS_WITH(with([](NetworkShape& s) { s.look_ahead = -1; }), Contains("look-ahead"));
   CHECK_THROWS_WITH(with([](NetworkShape& s) { s.band_centres.pop_back(); }), Contains("bands"));
   CHECK_THROWS_WITH(with([](NetworkShape& s) { s.band_centres[5] = 1; }), Contains("must rise"));
-  CHECK_THROWS_WITH(with([](NetworkShape& s) { s.features[3].periods = 1; }),
-                    Contains("look-ahead"));
+  CHECK_THROWS_WITH(
+      with([](NetworkShape& s) { s.features[3] = {NetworkFeature::Kind::periodicity, 3, 1}; }),
+      Contains("look-ahead"));
 }
 
 TEST_CASE("a saved model gives the same result") {

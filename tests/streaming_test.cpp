@@ -168,7 +168,8 @@ TEST_CASE_TEMPLATE("the voice probability follows the voice in what was returned
   const Signal clip = speech();
   const Signal clean =
       joined({Signal(16000), seconds(clip, 0, 2), Signal(16000), seconds(clip, 2, 4)});
-  Signal audio = joined({sum(clean, white_noise(clean.size(), 0.2F * rms(clip))), Signal(3200)});
+  const Signal mute(160 * std::lround(6 + 200 * longest_delay<E>));
+  Signal audio = joined({sum(clean, white_noise(clean.size(), 0.2F * rms(clip))), mute});
   E enhancer({.sample_rate = 16000});
   CHECK(enhancer.voice_probability() == 0);
   const Signal late = joined({Signal(enhancer.latency()), clean});
