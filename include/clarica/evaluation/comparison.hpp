@@ -136,6 +136,7 @@ class Comparison {
       if (std::optional<Run>& done = runs[i]) {
         count(std::move(*done));
       } else {
+        // NOLINTNEXTLINE(readability-container-contains): that is C++23.
         const bool named = failures[i].find(plans[i].file) != std::string::npos;
         failures_.push_back(named ? failures[i] : plans[i].label() + ": " + failures[i]);
       }

@@ -66,6 +66,7 @@ inline std::string printable(std::string_view text) {
 inline std::string backslashed(std::string_view text, std::string_view special) {
   std::string result;
   for (const char c : printable(text))
+    // NOLINTNEXTLINE(readability-container-contains): that is C++23.
     result.append(special.find(c) != std::string_view::npos ? 1 : 0, '\\') += c;
   return result;
 }
