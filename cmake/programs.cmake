@@ -17,7 +17,4 @@ if(MSVC)
 else()
   target_compile_options(clarica_warnings INTERFACE -Wall -Wextra -Wpedantic
                          $<$<BOOL:${CLARICA_WARNINGS_AS_ERRORS}>:-Werror>)
-  # doctest 2.4.9 uses __COUNTER__ and <ciso646>, which Clang reports even from a system header.
-  target_compile_options(clarica_warnings INTERFACE
-                         "$<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-extensions;-Wno-cpp>")
 endif()

@@ -1,44 +1,52 @@
 find_package(doctest REQUIRED)
 find_package(Threads REQUIRED)
 
-# The asan preset sets CLARICA_TEST_FILTERS. It leaves out long tests of sound, whose code short ones
-# reach too.
-function(clarica_add_doctest name)
-  add_executable(${name} main.cpp signals.cpp ${ARGN})
-  target_link_libraries(${name} PRIVATE clarica::clarica clarica_warnings doctest::doctest
-                                        Threads::Threads)
-  target_compile_definitions(${name} PRIVATE CLARICA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  add_test(NAME ${name} COMMAND ${name} ${CLARICA_TEST_FILTERS})
-endfunction()
+# doctest 2.4.9 uses __COUNTER__ and <ciso646>, which Clang reports even from a system header.
+# Link it after clarica_warnings, whose -Wpedantic would turn these on again.
+target_compile_options(doctest::doctest INTERFACE
+                       "$<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-extensions;-Wno-cpp>")
 
-clarica_add_doctest(clarica_tests
-  basis_test.cpp
-  composition_test.cpp
-  estimator_test.cpp
-  evaluation_test.cpp
-  gradient_test.cpp
-  model_test.cpp
-  network_test.cpp
-  papers_test.cpp
-  pitch_test.cpp
-  prior_test.cpp
-  released_test.cpp
-  robustness_test.cpp
-  streaming_test.cpp
-  training_test.cpp
-  voice_test.cpp)
+# The sanitised presets take fewer tests: they set CLARICA_TEST_FILES or CLARICA_TEST_FILES_LEFT_OUT,
+# and CLARICA_TEST_FILTERS. Long tests of sound stay out, since short ones reach the same code.
+if(NOT CLARICA_TEST_FILES)
+  set(CLARICA_TEST_FILES
+    basis_test.cpp
+    combination_test.cpp
+    composition_test.cpp
+    estimator_test.cpp
+    evaluation_test.cpp
+    gradient_test.cpp
+    model_test.cpp
+    network_test.cpp
+    papers_test.cpp
+    pitch_test.cpp
+    prior_test.cpp
+    released_test.cpp
+    robustness_test.cpp
+    streaming_test.cpp
+    thread_test.cpp
+    training_test.cpp
+    voice_test.cpp)
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    list(APPEND CLARICA_TEST_FILES real_time_test.cpp)
+  endif()
+  list(REMOVE_ITEM CLARICA_TEST_FILES ${CLARICA_TEST_FILES_LEFT_OUT})
+endif()
+
+add_executable(clarica_tests main.cpp signals.cpp ${CLARICA_TEST_FILES})
+target_link_libraries(clarica_tests PRIVATE clarica::clarica clarica_warnings doctest::doctest
+                                            Threads::Threads)
+target_compile_definitions(clarica_tests PRIVATE CLARICA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Most of the time goes on templates that every file shares.
 set_target_properties(clarica_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+add_test(NAME clarica_tests COMMAND clarica_tests ${CLARICA_TEST_FILTERS})
 
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+if(real_time_test.cpp IN_LIST CLARICA_TEST_FILES)
   # Eigen calls malloc itself, so replacing operator new would miss it; the linker sees both.
-  target_sources(clarica_tests PRIVATE real_time_test.cpp)
   foreach(symbol malloc calloc realloc _Znwm _ZnwmSt11align_val_t pthread_mutex_lock)
     target_link_options(clarica_tests PRIVATE LINKER:--wrap=${symbol})
   endforeach()
 endif()
-
-clarica_add_doctest(clarica_thread_tests thread_test.cpp)
 
 add_subdirectory(c)
 add_subdirectory(cli)

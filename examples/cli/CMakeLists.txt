@@ -27,7 +27,6 @@ add_library(clarica_audio_files STATIC
   files/track_decoder.cpp
   files/track_encoder.cpp)
 set_target_properties(clarica_audio_files PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_compile_features(clarica_audio_files PUBLIC cxx_std_23)
 target_include_directories(clarica_audio_files PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(clarica_audio_files PUBLIC clarica::clarica PkgConfig::ffmpeg Threads::Threads
                                           PRIVATE PkgConfig::sndfile clarica_warnings)
@@ -49,6 +48,9 @@ set(commands
   recipe.cpp
   train/train.cpp)
 clarica_add_variants(clarica_training train/job.cpp clarica_audio_files clarica_engine)
+if(CLARICA_INSTRUCTION_SETS)  # The tests then train with a wider copy, unless the processor is old.
+  target_compile_options(clarica_training PRIVATE ${CLARICA_UNRUN_OPTIONS})
+endif()
 
 add_executable(clarica_cli ${commands})
 set_target_properties(clarica_cli PROPERTIES OUTPUT_NAME clarica UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

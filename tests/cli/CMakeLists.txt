@@ -42,8 +42,8 @@ list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/examples/cli/)
 add_executable(clarica_sanitised EXCLUDE_FROM_ALL ${sources})
 set_target_properties(clarica_sanitised PROPERTIES OUTPUT_NAME clarica RUNTIME_OUTPUT_DIRECTORY sanitised
                       UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all
-               -fno-sanitize=null,vptr,object-size,pointer-overflow,alignment)  # Slow to compile.
+# The checks that this file turns off are slow to compile.
+set(sanitizers @${PROJECT_SOURCE_DIR}/tests/sanitisers.rsp)
 target_compile_options(clarica_sanitised PRIVATE -Og ${sanitizers})
 target_link_options(clarica_sanitised PRIVATE ${sanitizers})
 target_link_libraries(clarica_sanitised PRIVATE $<TARGET_PROPERTY:clarica_cli,LINK_LIBRARIES>
