@@ -23,6 +23,10 @@ UNITS = {
     "tests": "library",
 }
 
+# The first two that are off come from doctest, and the last from renaming each main.
+WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
+WARNINGS += ["-Wno-c2y-extensions", "-Wno-cpp", "-Wno-return-type"]
+
 
 def sources_by_unit() -> dict[str, list[Path]]:
     """The headers go with the small programs, so that none is missed for want of a user."""
@@ -76,6 +80,7 @@ def passes(unit: Path, sources: list[Path], flags: list[str]) -> bool:
 def main() -> int:
     build, *includes = sys.argv[1:]
     flags = ["-std=c++23", f"-I{small_models(Path(build))}", *preprocessor_flags(Path(build))]
+    flags += WARNINGS
     flags += [f"-isystem{folder}" for folder in includes]
     units = sources_by_unit()
     with ThreadPoolExecutor(2) as pool:

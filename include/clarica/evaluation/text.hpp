@@ -65,9 +65,10 @@ inline std::string printable(std::string_view text) {
 /// The same, with a backslash before each of some characters.
 inline std::string backslashed(std::string_view text, std::string_view special) {
   std::string result;
-  for (const char c : printable(text))
+  for (const char c : printable(text)) {
     // NOLINTNEXTLINE(readability-container-contains): that is C++23.
     result.append(special.find(c) != std::string_view::npos ? 1 : 0, '\\') += c;
+  }
   return result;
 }
 
