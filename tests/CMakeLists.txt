@@ -6,8 +6,7 @@ find_package(Threads REQUIRED)
 target_compile_options(doctest::doctest INTERFACE
                        "$<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-extensions;-Wno-cpp>")
 
-# The sanitised presets take fewer tests: they set CLARICA_TEST_FILES or CLARICA_TEST_FILES_LEFT_OUT,
-# and CLARICA_TEST_FILTERS. Long tests of sound stay out, since short ones reach the same code.
+# The asan-short and tsan presets name fewer files.
 if(NOT CLARICA_TEST_FILES)
   set(CLARICA_TEST_FILES
     basis_test.cpp
@@ -30,7 +29,6 @@ if(NOT CLARICA_TEST_FILES)
   if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     list(APPEND CLARICA_TEST_FILES real_time_test.cpp)
   endif()
-  list(REMOVE_ITEM CLARICA_TEST_FILES ${CLARICA_TEST_FILES_LEFT_OUT})
 endif()
 
 add_executable(clarica_tests main.cpp signals.cpp ${CLARICA_TEST_FILES})
@@ -39,7 +37,7 @@ target_link_libraries(clarica_tests PRIVATE clarica::clarica clarica_warnings do
 target_compile_definitions(clarica_tests PRIVATE CLARICA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Most of the time goes on templates that every file shares.
 set_target_properties(clarica_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-add_test(NAME clarica_tests COMMAND clarica_tests ${CLARICA_TEST_FILTERS})
+add_test(NAME clarica_tests COMMAND clarica_tests)
 
 if(real_time_test.cpp IN_LIST CLARICA_TEST_FILES)
   # Eigen calls malloc itself, so replacing operator new would miss it; the linker sees both.
