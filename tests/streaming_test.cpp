@@ -168,7 +168,7 @@ TEST_CASE_TEMPLATE("the voice probability follows the voice in what was returned
   const Signal clip = speech();
   const Signal clean =
       joined({Signal(16000), seconds(clip, 0, 2), Signal(16000), seconds(clip, 2, 4)});
-  const Signal mute(160 * std::lround(6 + 200 * longest_delay<E>));
+  const Signal mute(longest_delay<E> > 0.02 ? 3200 : 1600);
   Signal audio = joined({sum(clean, white_noise(clean.size(), 0.2F * rms(clip))), mute});
   E enhancer({.sample_rate = 16000});
   CHECK(enhancer.voice_probability() == 0);
