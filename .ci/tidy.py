@@ -23,9 +23,11 @@ UNITS = {
     "tests": "library",
 }
 
-# The first two that are off come from doctest, and the last from renaming each main.
-WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
-WARNINGS += ["-Wno-c2y-extensions", "-Wno-cpp", "-Wno-return-type"]
+# Only Clang warns of these in doctest, so the flags of a build with GCC lack them.
+DOCTEST_WARNINGS = ["-Wno-c2y-extensions", "-Wno-cpp"]
+
+# A main needs no return, unless renamed. This holds from each main to the end of its file.
+NO_RETURN_NEEDED = r"""_Pragma("clang diagnostic ignored \"-Wreturn-type\"")"""
 
 
 def sources_by_unit() -> dict[str, list[Path]]:
@@ -38,12 +40,12 @@ def sources_by_unit() -> dict[str, list[Path]]:
     return units
 
 
-def preprocessor_flags(build: Path) -> list[str]:
-    """Every include path and definition that any target of the build has."""
+def build_flags(build: Path) -> list[str]:
+    """Every include path, definition and warning that any target of the build has."""
     flags: dict[str, str] = {}
     for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
         for word in shlex.split(entry["command"].replace("-isystem ", "-isystem")):
-            if re.match("-I|-D|-isystem", word) and word != "-DNDEBUG":
+            if re.match("-I|-D|-isystem|-W", word) and word != "-DNDEBUG":
                 flags.setdefault(word.partition("=")[0], word)
     return list(flags.values())
 
@@ -61,9 +63,11 @@ def small_models(build: Path) -> Path:
 
 def joined(sources: list[Path]) -> str:
     return "".join(
-        f"#define main main_{index}  // NOLINT\n"
+        "#pragma clang diagnostic push\n"
+        f"#define main {NO_RETURN_NEEDED} main_{index}  // NOLINT\n"
         f'#include "{source.resolve()}"  // NOLINT\n'
         "#undef main\n"
+        "#pragma clang diagnostic pop\n"
         for index, source in enumerate(sources)
     )
 
@@ -79,8 +83,8 @@ def passes(unit: Path, sources: list[Path], flags: list[str]) -> bool:
 
 def main() -> int:
     build, *includes = sys.argv[1:]
-    flags = ["-std=c++23", f"-I{small_models(Path(build))}", *preprocessor_flags(Path(build))]
-    flags += WARNINGS
+    flags = ["-std=c++23", f"-I{small_models(Path(build))}", *build_flags(Path(build))]
+    flags += ["-Werror", *DOCTEST_WARNINGS]
     flags += [f"-isystem{folder}" for folder in includes]
     units = sources_by_unit()
     with ThreadPoolExecutor(2) as pool:
