@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "clarica/core/resample.hpp"
 #include "clarica/network_training/synthetic_strikes.hpp"
 #include "clarica/network_training/voice_effects.hpp"
 #include "presets.hpp"
@@ -154,17 +155,13 @@ TEST_CASE_TEMPLATE("knocks go, and so does a whistle over the voice's band", E, 
     const Signal noisy = sum(sum(clean, noise), white_noise(clean.size(), 0.01F * rms(clip)));
     return ratio_db(noise, sum(denoised<E>(noisy, {.sample_rate = 48000}), scaled(clean, -1)));
   };
-  double mean_fall_db = 0;
-  for (const int seed : {1, 2, 3, 4}) {
+  for (int seed = 1; seed <= 12; ++seed) {
     CAPTURE(seed);
     detail::Take take{48000, 96000, detail::Random(seed)};
     detail::Signal knocks = detail::knocks(take);
     detail::set_rms(knocks, 0.6F * rms(clip));
-    const double fall = fall_db(joined({Signal(96000), knocks}));
-    CHECK(fall > 5);  // A quick run is much like laughter.
-    mean_fall_db += fall / 4;
+    CHECK(fall_db(joined({Signal(96000), knocks})) > 10);
   }
-  CHECK(mean_fall_db > 10);
   CHECK(fall_db(joined({Signal(24000), tone(24000, 0.27F, rms(clip)), Signal(144000)})) > 10);
 }
 

@@ -66,7 +66,7 @@ struct NetworkShape {
   std::vector<NetworkFeature> features{{NetworkFeature::Kind::change, 4},
                                        {NetworkFeature::Kind::level, 6},
                                        {NetworkFeature::Kind::snr, 5},
-                                       {NetworkFeature::Kind::periodicity, 3, -1},
+                                       {NetworkFeature::Kind::two_sided, 3, 1},
                                        {NetworkFeature::Kind::pitch}};
   int width = 40;             ///< Channels in each group: a multiple of 8, up to 256.
   int depth = 3;              ///< Recurrent blocks, up to 16.
