@@ -29,7 +29,7 @@ def main() -> None:
             if system == "Unprocessed":
                 panel.axhline(pesq, color="grey", linestyle=":", label="unprocessed")
             elif system in OURS:
-                panel.plot(speeds[system], pesq, "o", color="C3", label="clarica")
+                panel.plot(speeds[system], pesq, "o", color="C3", label="clarica, on a Zen 5")
             elif system in speeds:
                 label = "peers, measured separately"
                 panel.plot(speeds[system], pesq, "o", color="C0", fillstyle="none", label=label)
