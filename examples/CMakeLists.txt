@@ -28,7 +28,9 @@ foreach(name IN LISTS examples ITEMS fair_table train_model)
 endforeach()
 
 target_link_libraries(clarica_example_fair_table PRIVATE PkgConfig::sndfile Threads::Threads)
-target_compile_options(clarica_example_fair_table PRIVATE ${CLARICA_UNRUN_OPTIONS})
+if(CLARICA_BENCHMARKS_BY_NAME)  # It is one of them in all but its place.
+  set_target_properties(clarica_example_fair_table PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/generated)
 add_custom_command(OUTPUT generated/my_voice.hpp generated/my_voice.clarica

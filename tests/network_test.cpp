@@ -101,6 +101,7 @@ TEST_CASE("a network with look-ahead and another frame trains, saves, loads and 
 }
 
 TEST_CASE("validation never draws on what is trained on, however few and short the recordings") {
+  const detail::Player player;
   for (const int count : {1, 3, 19, 20}) {
     CAPTURE(count);
     // Each sample's value tells its place.
@@ -111,7 +112,7 @@ TEST_CASE("validation never draws on what is trained on, however few and short t
     const detail::Corpus corpus(recordings, "speech");
     detail::Take take{8000, 160000, detail::Random(1)};
     const auto draw = [&](detail::Corpus::Part part) {
-      auto samples = corpus.draw(part, false, 1, detail::Player(), take).samples;
+      auto samples = corpus.draw(part, false, 1, player, take).samples;
       std::ranges::sort(samples);
       return samples;
     };

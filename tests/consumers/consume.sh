@@ -56,7 +56,7 @@ case $route in
   own_eigen) with_cmake add_subdirectory -Down_eigen="$eigen" -DFETCHCONTENT_FULLY_DISCONNECTED=ON ;;
   # A local copy stands in for the download, so that the tests need no network.
   fetched_eigen) with_cmake add_subdirectory -DFETCHCONTENT_SOURCE_DIR_EIGEN="$eigen" ;;
-  include_path) with_flags -I "$root/include" -I "$eigen" "$here"/app/{main,denoise}.cpp ;;
+  include_path) with_flags -I "$root/include" -I "$eigen" "$here/app/small.cpp" ;;
   *) echo "no such route: $route" >&2 && exit 2 ;;
 esac
 ./app
