@@ -11,22 +11,28 @@
 namespace clarica::test {
 namespace {
 
-void check_sounds_as_released(const Model& model) {
+std::string released_file(const std::string& name) {
+  return CLARICA_SOURCE_DIR "/tests/data/" + name;
+}
+
+void check_sounds_as_released(const Model& model, const std::string& version) {
   for (const int rate : {16000, 48000}) {
     CAPTURE(rate);
-    const std::string name = CLARICA_SOURCE_DIR "/tests/data/version1-" + std::to_string(rate);
-    const Signal output =
-        Enhancer<>(model, {.sample_rate = rate}).enhance(read_wav(name + "-in.wav"));
-    CHECK(agreement_db(read_wav(name + "-out.wav"), output) > 65);
+    const Signal noisy = read_wav(released_file("noisy-" + std::to_string(rate) + ".wav"));
+    const Signal then = read_wav(released_file(version + "-" + std::to_string(rate) + "-out.wav"));
+    CHECK(agreement_db(then, Enhancer<>(model, {.sample_rate = rate}).enhance(noisy)) > 65);
   }
 }
 
 }  // namespace
 
-TEST_CASE("a version 1 network sounds as it did when released, and after it is saved again") {
-  const Model model = load_model(CLARICA_SOURCE_DIR "/tests/data/version1.model");
-  check_sounds_as_released(model);
-  check_sounds_as_released(model_from_bytes(model_to_bytes(model)));
+TEST_CASE("a network of each format sounds as it did when released, and after it is saved again") {
+  for (const std::string version : {"version1", "version2"}) {
+    CAPTURE(version);
+    const Model model = load_model(released_file(version + ".model"));
+    check_sounds_as_released(model, version);
+    check_sounds_as_released(model_from_bytes(model_to_bytes(model)), version);
+  }
 }
 
 }  // namespace clarica::test
