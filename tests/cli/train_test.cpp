@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <clarica/clarica.hpp>
 #include <functional>
 
 #include "sandbox.hpp"
@@ -53,6 +54,19 @@ TEST_CASE_FIXTURE(Sandbox, "training from the studio model keeps its frame and i
   const std::vector<float> mine = load("mine.wav").samples;
   CHECK(snr_between(load("studio.wav").samples, mine) >
         snr_between(load("default.wav").samples, mine) + 2);
+}
+
+TEST_CASE_FIXTURE(Sandbox, "a model with a shape and no weights trains from scratch, and only so") {
+  save("speech.wav", {speech(48000)});
+  save("noise.wav", {hiss(48000)});
+  const NetworkShape shape{.width = 8, .depth = 1, .feedback = 8};
+  save_model(Model(built_in_model().basis(), {shape}), "shape.model");
+  const std::string train =
+      "clarica train speech.wav --noise noise.wav --model shape.model --steps 1 --output my.model";
+  refuses(train, "weights, and it has 0");
+  succeeds(train + " --from-scratch --trainer none");
+  CHECK(load_model("my.model").network().shape == shape);
+  succeeds("clarica denoise speech.wav out.wav --model my.model");
 }
 
 TEST_CASE_FIXTURE(Sandbox, "train refuses before it can lose anything") {
