@@ -24,7 +24,7 @@ UNITS = {
 }
 
 # Only Clang warns of these in doctest, so the flags of a build with GCC lack them.
-DOCTEST_WARNINGS = ["-Wno-c2y-extensions", "-Wno-cpp"]
+DOCTEST_WARNINGS = Path("tests/doctest_warnings.rsp")
 
 # A main needs no return, unless renamed. This holds from each main to the end of its file.
 NO_RETURN_NEEDED = r"""_Pragma("clang diagnostic ignored \"-Wreturn-type\"")"""
@@ -84,7 +84,7 @@ def passes(unit: Path, sources: list[Path], flags: list[str]) -> bool:
 def main() -> int:
     build, *includes = sys.argv[1:]
     flags = ["-std=c++23", f"-I{small_models(Path(build))}", *build_flags(Path(build))]
-    flags += ["-Werror", *DOCTEST_WARNINGS]
+    flags += ["-Werror", *DOCTEST_WARNINGS.read_text(encoding="utf-8").split()]
     flags += [f"-isystem{folder}" for folder in includes]
     units = sources_by_unit()
     with ThreadPoolExecutor(2) as pool:

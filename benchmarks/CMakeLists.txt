@@ -1,6 +1,5 @@
 # No test runs these, so the test preset builds them only by name. The linter takes their flags from
 # it, and compiles them with every warning.
-add_compile_options(${CLARICA_UNRUN_OPTIONS})
 if(CLARICA_BENCHMARKS_BY_NAME)
   set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

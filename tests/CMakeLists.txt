@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 # doctest 2.4.9 uses __COUNTER__ and <ciso646>, which Clang reports even from a system header.
 # Link it after clarica_warnings, whose -Wpedantic would turn these on again.
 target_compile_options(doctest::doctest INTERFACE
-                       "$<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-extensions;-Wno-cpp>")
+                       "$<$<CXX_COMPILER_ID:Clang>:@${CMAKE_CURRENT_SOURCE_DIR}/doctest_warnings.rsp>")
 
 # The asan-short and tsan presets name fewer files.
 if(NOT CLARICA_TEST_FILES)
