@@ -112,16 +112,22 @@ inline std::uint32_t fingerprint(const Model& model, const EstimationFactory& es
   return static_cast<std::uint32_t>(std::lround(1e3F * speech[0]));
 }
 
+/// Only fine-tuning needs weights to start from.
+inline void require_trainable(const Model& model, bool fine_tune) {
+  require_basis(model, LearnedBasis::Kind::subband, lane_count);
+  if (fine_tune) require_network(model);
+  require_range("the network's count of weights",
+                static_cast<double>(plan_of(model).weight_count()), 1, 1e6);
+}
+
 inline NetworkTrainingResult train(const Model& model, std::vector<Recording> speech,
                                    std::vector<Recording> noise,
                                    const NetworkTrainingOptions& options,
                                    const EstimationFactory& estimation) {
   require_range("steps", options.steps, 1, 1e8);
   require_range("threads", options.threads, 0, 1024);
-  require_basis(model, LearnedBasis::Kind::subband, lane_count);
-  if (options.fine_tune) require_network(model);
+  require_trainable(model, options.fine_tune);
   const Plan& plan = plan_of(model);
-  require_range("the network's count of weights", static_cast<double>(plan.weight_count()), 1, 1e6);
 
   const std::uint32_t run =
       fingerprint(model, speech, noise, options) ^ fingerprint(model, estimation);

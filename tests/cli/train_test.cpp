@@ -69,6 +69,15 @@ TEST_CASE_FIXTURE(Sandbox, "a model with a shape and no weights trains from scra
   succeeds("clarica denoise speech.wav out.wav --model my.model");
 }
 
+TEST_CASE_FIXTURE(Sandbox, "a network too large to train is refused before any audio is read") {
+  save_bytes("speech.wav", "not audio");
+  save_model(Model(built_in_model().basis(), {{.width = 256, .depth = 16}}), "huge.model");
+  refuses(
+      "clarica train speech.wav --noise speech.wav --model huge.model --from-scratch --output "
+      "my.model",
+      "count of weights");
+}
+
 TEST_CASE_FIXTURE(Sandbox, "train refuses before it can lose anything") {
   save("speech.wav", {speech(48000)});
   save("silence.wav", {std::vector<float>(48000)});

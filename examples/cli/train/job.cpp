@@ -153,8 +153,7 @@ void CLARICA_VARIANT::run_training(const TrainingJob& job) {
   Model model = starting_model(job);
   // What would fail after the work is refused before it.
   serialised(model, job.output);
-  kit::require_basis(model, LearnedBasis::Kind::subband, lane_count);
-  if (!job.from_scratch) detail::net::require_network(model);
+  detail::net::require_trainable(model, !job.from_scratch);
   const bool learns_basis = noise.empty() || job.from_scratch || job.trainer;
   for (const fs::path& file : speech) {
     if (learns_basis && !noise.empty() && (file == "-" || fs::is_fifo(file))) {
